@@ -1,0 +1,1 @@
+"""Pointer Networks and GLMP, reproduced on a CPU."""

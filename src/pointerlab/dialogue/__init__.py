@@ -1,0 +1,1 @@
+"""Task-oriented dialogue over a knowledge base."""

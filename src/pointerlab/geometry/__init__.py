@@ -1,0 +1,1 @@
+"""Convex hulls, Delaunay triangulations and tours of points in the plane."""

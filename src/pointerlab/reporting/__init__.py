@@ -1,0 +1,1 @@
+"""From metric files to tables and verdicts."""

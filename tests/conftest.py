@@ -1,0 +1,23 @@
+import os
+from pathlib import Path
+
+import pytest
+
+
+def folder_from(variable, purpose):
+    folder = os.environ.get(variable)
+    if folder and Path(folder).is_dir():
+        return Path(folder)
+    if os.environ.get("POINTERLAB_REQUIRE_DATA"):
+        pytest.fail(f"{variable} must name {purpose}")
+    pytest.skip(f"set {variable} to {purpose}")
+
+
+@pytest.fixture(scope="session")
+def mirror():
+    return folder_from("POINTERLAB_MIRROR", "a folder with the downloads")
+
+
+@pytest.fixture(scope="session")
+def fixtures():
+    return folder_from("POINTERLAB_FIXTURES", "the folder of expected outputs")
