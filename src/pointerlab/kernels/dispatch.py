@@ -1,0 +1,32 @@
+"""The choice between an operation's tuned and plain forms, and the way from tensors to kernels."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any
+
+import torch
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+_plain_only = ContextVar("plain_only", default=False)
+
+
+def tuned(tensor: torch.Tensor) -> bool:
+    return tensor.is_cpu and tensor.dtype != torch.float64 and not _plain_only.get()
+
+
+@contextmanager
+def plain_operations() -> Iterator[None]:
+    """Run on the CPU what a GPU would run."""
+    token = _plain_only.set(True)
+    try:
+        yield
+    finally:
+        _plain_only.reset(token)
+
+
+def array(tensor: torch.Tensor) -> Array:
+    """The tensor's values in C order, shared with it where they already lie so."""
+    return tensor.detach().contiguous().numpy()

@@ -1,0 +1,67 @@
+"""Sums of embeddings, with no tensor of the separate terms."""
+
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from pointerlab.kernels.dispatch import Array, array, tuned
+from pointerlab.kernels.simd import LANES, kernel, load, store, zeros
+
+ABSENT = -1
+
+
+@kernel("void(f4[:, ::1], f4[:, ::1], i8[:, ::1], b1)")
+def _gather(out: Array, table: Array, tokens: Array, add: bool) -> None:
+    for row in range(len(tokens)):
+        for j in range(0, out.shape[1], LANES):
+            lanes = load(out, row, j) if add else zeros()
+            for place in range(tokens.shape[1]):
+                if tokens[row, place] != ABSENT:
+                    lanes = lanes + load(table, tokens[row, place], j)
+            store(out, row, j, lanes)
+
+
+@kernel("void(f4[:, ::1], f4[:, ::1], i8[:, ::1])")
+def _scatter(d_table: Array, d_out: Array, tokens: Array) -> None:
+    for row in range(len(tokens)):
+        for j in range(0, d_out.shape[1], LANES):
+            lanes = load(d_out, row, j)
+            for place in range(tokens.shape[1]):
+                token = tokens[row, place]
+                if token != ABSENT:
+                    store(d_table, token, j, load(d_table, token, j) + lanes)
+
+
+class _EmbeddingSum(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, table: Tensor, tokens: Tensor, onto: Tensor | None) -> Tensor:
+        ctx.tokens, ctx.table_shape = array(tokens), table.shape
+        # The kernels do not check their indices.
+        if ctx.tokens.size and not ABSENT <= ctx.tokens.min() <= ctx.tokens.max() < len(table):
+            raise IndexError(f"a token lies outside a table of {len(table)} rows")
+        out = torch.empty(len(tokens), table.shape[1]) if onto is None else onto
+        if onto is not None:
+            ctx.mark_dirty(onto)
+        _gather(out.detach().numpy(), array(table), ctx.tokens, onto is not None)
+        return out
+
+    @staticmethod
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
+        d_table = torch.zeros(ctx.table_shape)
+        _scatter(d_table.numpy(), array(gradient), ctx.tokens)
+        return d_table, None, gradient if ctx.needs_input_grad[2] else None
+
+
+def embedding_sum(table: Tensor, tokens: Tensor, onto: Tensor | None = None) -> Tensor:
+    """For each row of `tokens`, the sum of the table's rows that it names; `ABSENT` names none.
+
+    With `onto`, the sums are added to that tensor in place.
+    """
+    if tuned(table):
+        sums: Tensor = _EmbeddingSum.apply(table, tokens, onto)
+        return sums
+    present = (tokens != ABSENT).to(table.dtype)
+    sums = functional.embedding_bag(tokens.clamp(min=0), table, mode="sum", per_sample_weights=present)
+    return sums if onto is None else onto.add_(sums)

@@ -1,0 +1,97 @@
+"""The two halves of a memory hop, where each example has its own number of queries and of slots.
+
+Scores and weights are (queries, most slots). Each half's gradients are the other half and one more kernel.
+"""
+
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from pointerlab.kernels.dispatch import Array, array, tuned
+from pointerlab.kernels.linear import add_product
+from pointerlab.kernels.segments import Segments
+from pointerlab.kernels.simd import LANES, kernel, load, store, total, zeros
+
+_SIGNATURE = "void(f4[:, ::1], f4[:, ::1], f4[:, ::1], i8[::1], i8[::1])"
+
+
+@kernel(_SIGNATURE)
+def _match(out: Array, queries: Array, slots: Array, query_offsets: Array, slot_offsets: Array) -> None:
+    for example in range(len(query_offsets) - 1):
+        first = slot_offsets[example]
+        for query in range(query_offsets[example], query_offsets[example + 1]):
+            for slot in range(first, slot_offsets[example + 1]):
+                lanes = zeros()
+                for j in range(0, slots.shape[1], LANES):
+                    lanes = lanes + load(queries, query, j) * load(slots, slot, j)
+                out[query, slot - first] = total(lanes)
+
+
+@kernel(_SIGNATURE)
+def _blend(out: Array, weights: Array, slots: Array, query_offsets: Array, slot_offsets: Array) -> None:
+    for example in range(len(query_offsets) - 1):
+        top, bottom = query_offsets[example], query_offsets[example + 1]
+        own = slots[slot_offsets[example] : slot_offsets[example + 1]]
+        add_product(out[top:bottom], weights[top:bottom, : len(own)], own)
+
+
+@kernel(_SIGNATURE)
+def _spread(out: Array, weights: Array, queries: Array, query_offsets: Array, slot_offsets: Array) -> None:
+    for example in range(len(query_offsets) - 1):
+        first = slot_offsets[example]
+        for slot in range(first, slot_offsets[example + 1]):
+            for j in range(0, out.shape[1], LANES):
+                lanes = zeros()
+                for query in range(query_offsets[example], query_offsets[example + 1]):
+                    lanes = lanes + weights[query, slot - first] * load(queries, query, j)
+                store(out, slot, j, lanes)
+
+
+def _run(operation: Any, out: Tensor, left: Tensor, right: Tensor, asking: Segments, at: Segments) -> Tensor:
+    operation(out.numpy(), array(left), array(right), asking.offsets, at.offsets)
+    return out
+
+
+class _Match(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, queries: Tensor, slots: Tensor, asking: Segments, at: Segments) -> Tensor:
+        ctx.save_for_backward(queries, slots)
+        ctx.layout = asking, at
+        return _run(_match, torch.zeros(len(queries), at.longest), queries, slots, asking, at)
+
+    @staticmethod
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
+        queries, slots = ctx.saved_tensors
+        d_slots = _run(_spread, torch.empty(slots.shape), gradient, queries, *ctx.layout)
+        return blend(gradient, slots, *ctx.layout), d_slots, None, None
+
+
+class _Blend(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, weights: Tensor, slots: Tensor, asking: Segments, at: Segments) -> Tensor:
+        ctx.save_for_backward(weights, slots)
+        ctx.layout = asking, at
+        return _run(_blend, torch.zeros(len(weights), slots.shape[1]), weights, slots, asking, at)
+
+    @staticmethod
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
+        weights, slots = ctx.saved_tensors
+        d_slots = _run(_spread, torch.empty(slots.shape), weights, gradient, *ctx.layout)
+        return match(gradient, slots, *ctx.layout), d_slots, None, None
+
+
+def match(queries: Tensor, slots: Tensor, asking: Segments, at: Segments) -> Tensor:
+    """Each query's dot product with each slot of its example, and zero past the last."""
+    if not tuned(queries):
+        return asking.unpad(asking.pad(queries) @ at.pad(slots).mT)
+    scores: Tensor = _Match.apply(queries, slots, asking, at)
+    return scores
+
+
+def blend(weights: Tensor, slots: Tensor, asking: Segments, at: Segments) -> Tensor:
+    """For each query, the weighted sum of its example's slots: (queries, width)."""
+    if not tuned(weights):
+        return asking.unpad(asking.pad(weights) @ at.pad(slots))
+    blended: Tensor = _Blend.apply(weights, slots, asking, at)
+    return blended
