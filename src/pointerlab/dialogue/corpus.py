@@ -4,7 +4,7 @@
     0 valero distance 4_miles                       a KB line
     1 where is gas<TAB>try valero<TAB>['valero']    a turn: user, reply and, in SMD, gold entities
 
-An empty line ends a dialogue.
+A dialogue begins at a header or, in a file without headers, where the numbers start again.
 """
 
 import ast
@@ -18,7 +18,7 @@ from pointerlab.errors import InputError
 from pointerlab.files import read_text
 
 MAX_FACT_TOKENS = 6
-DOMAIN_HEADER = re.compile(r"#(\w+)#")
+DOMAIN_HEADER = re.compile(r"#\s*(\w+)\s*#")
 
 Fact = tuple[str, ...]
 
@@ -47,42 +47,123 @@ def object_first(fact: Fact) -> Fact:
 
 
 def read_corpus(path: Path) -> list[Dialogue]:
-    dialogues = [Dialogue()]
-    for line_number, line in enumerate(read_text(path).split("\n"), 1):
-        line = line.strip()
-        if not line:
-            if dialogues[-1].turns:
-                dialogues.append(Dialogue())
-        elif header := DOMAIN_HEADER.fullmatch(line):
-            dialogues.append(Dialogue(domain=header[1]))
-        else:
-            try:
-                _add_line(dialogues[-1], line)
-            except ValueError as error:
-                raise InputError(path, line_number, str(error)) from error
-    dialogues = [dialogue for dialogue in dialogues if dialogue.turns]
+    """The file's dialogues, but for those under a header that have no turn, as in SMD's training split."""
+    parser = _Parser()
+    for line_number, line in enumerate(read_text(path).removesuffix("\n").split("\n"), 1):
+        try:
+            parser.add(line)
+        except ValueError as error:
+            raise InputError(path, line_number, str(error)) from error
+    dialogues = [dialogue for dialogue in parser.dialogues if dialogue.turns]
     if not dialogues:
         raise InputError(path, None, "holds no turn (a number, the user's words, a tab, the reply)")
+    last = parser.dialogues[-1]
+    if _awaits_turn(last) and not (last.domain and parser.after_gap):
+        raise InputError(path, line_number, "the last dialogue stops before a turn; is the file cut off?")
     return dialogues
 
 
-def _add_line(dialogue: Dialogue, line: str) -> None:
-    number, _, text = line.partition(" ")
-    if not number.isdecimal():
-        raise ValueError(f"expected a line number, found {number[:40]!r}")
-    user, *rest = text.split("\t")
-    if not rest:
-        fact = tuple(user.split())
+class _Parser:
+    """Takes a file line by line, and raises `ValueError` with the cause at the first bad one."""
+
+    def __init__(self) -> None:
+        self.dialogues: list[Dialogue] = []
+        self.last_number = 0
+        self.after_gap = False
+        self.lists_entities: bool | None = None
+
+    def add(self, line: str) -> None:
+        number, _, text = line.lstrip().partition(" ")
+        if number.isdecimal():
+            self._add_numbered(int(number), text)
+        elif header := DOMAIN_HEADER.fullmatch(line.strip()):
+            if self.dialogues and not self.dialogues[-1].domain:
+                raise ValueError("this dialogue has a domain header, but those before it have none")
+            self._begin(header[1].lower())
+        elif number:
+            raise ValueError(f"expected a line number and a space, found {line[:40]!r}")
+        self.after_gap = not number
+
+    def _begin(self, domain: str = "") -> None:
+        self.dialogues.append(Dialogue(domain))
+        self.last_number = 0
+
+    def _add_numbered(self, number: int, text: str) -> None:
+        if self.after_gap or number <= self.last_number or not self.dialogues:
+            self._find_dialogue(number)
+        dialogue = self.dialogues[-1]
+        self.last_number = number or self.last_number
+        if "\t" in text and not _is_padded_fact(number, text):
+            dialogue.turns.append(self._turn(number, text, len(dialogue.facts)))
+            return
+        fact = tuple(text.split())
+        if number and dialogue.domain:
+            raise ValueError("a turn needs a tab before its reply; under a header, KB lines are numbered 0")
         if not 2 <= len(fact) <= MAX_FACT_TOKENS:
             raise ValueError(f"a KB line has 2 to {MAX_FACT_TOKENS} tokens, and a turn has a tab")
         dialogue.facts.append(fact)
-        return
-    entities = _entity_list(rest[1]) if len(rest) > 1 else None
-    dialogue.turns.append(Turn(int(number), user.split(), rest[0].split(), len(dialogue.facts), entities))
+
+    def _find_dialogue(self, number: int) -> None:
+        """Begin a dialogue if this line opens one. Numbers and empty lines must not disagree."""
+        if not self.dialogues:
+            self._begin()
+            return
+        dialogue = self.dialogues[-1]
+        if number > self.last_number:
+            if dialogue.turns and not dialogue.domain:
+                raise ValueError(
+                    f"number {number} follows an empty line; delete that line, or number this dialogue from 1"
+                )
+        elif number > 1:
+            raise ValueError(
+                f"number {number} follows {self.last_number}; a line is repeated or out of order"
+            )
+        elif dialogue.domain:
+            if number:
+                raise ValueError("the numbers start again with no domain header, such as #weather#")
+        elif number or (self.after_gap and self.last_number):
+            if _awaits_turn(dialogue):
+                raise ValueError("the dialogue before this line ends in a KB line; a turn needs a tab")
+            self._begin()
+
+    def _turn(self, number: int, text: str, facts_known: int) -> Turn:
+        user, reply, *rest = text.split("\t", 2)
+        listed = rest[0].strip() if rest else ""
+        turn = Turn(
+            number, user.split(), reply.split(), facts_known, _entity_list(listed) if listed else None
+        )
+        if not turn.user:
+            raise ValueError("the user's utterance is empty; write <SILENCE> where the user says nothing")
+        if not turn.reply:
+            raise ValueError("the reply is empty; one tab goes between the user's words and the reply")
+        if self.lists_entities is None:
+            self.lists_entities = bool(listed)
+        elif self.lists_entities != bool(listed):
+            raise ValueError("some turns list gold entities and some do not; write [] for none, after a tab")
+        return turn
+
+
+def _awaits_turn(dialogue: Dialogue) -> bool:
+    return not dialogue.turns or dialogue.turns[-1].facts_known < len(dialogue.facts)
+
+
+def _is_padded_fact(number: int, text: str) -> bool:
+    """Spreadsheets pad KB lines with tabs. Such a line is not a turn with an empty reply."""
+    return (number == 0 or " R_" in text) and "\t" not in text.rstrip()
 
 
 def _entity_list(text: str) -> list[str]:
-    return list(ast.literal_eval(text))
+    fault = f"expected gold entities like ['valero', '4_miles'] after the second tab, found {text[:60]!r}"
+    try:
+        entities = ast.literal_eval(text)
+    except (SyntaxError, ValueError, TypeError, MemoryError, RecursionError) as error:
+        raise ValueError(fault) from error
+    if not isinstance(entities, list) or not all(isinstance(entity, str) for entity in entities):
+        raise ValueError(fault)
+    for entity in entities:
+        if entity.split() != [entity]:
+            raise ValueError(f"the gold entity {entity!r} must be one token; join its words with _")
+    return entities
 
 
 def corpus_lines(dialogues: Iterable[Dialogue]) -> Iterator[str]:
@@ -98,4 +179,19 @@ def corpus_lines(dialogues: Iterable[Dialogue]) -> Iterator[str]:
             written = turn.facts_known
             entities = "" if turn.entities is None else f"\t{turn.entities}"
             yield f"{turn.number} {' '.join(turn.user)}\t{' '.join(turn.reply)}{entities}"
+        yield from (f"0 {' '.join(fact)}" for fact in dialogue.facts[written:])
         yield ""
+
+
+def read_replies(path: Path, dialogues: list[Dialogue]) -> list[str]:
+    """One reply for each turn of `dialogues`, a line each. An empty line is an empty reply."""
+    turns = sum(len(dialogue.turns) for dialogue in dialogues)
+    text = read_text(path)
+    replies = text.removesuffix("\n").split("\n") if text else []
+    while len(replies) > turns and not replies[-1].strip():
+        replies.pop()
+    if len(replies) != turns:
+        empty = sum(not reply.strip() for reply in replies)
+        note = f" ({empty} empty, and an empty line counts as a reply)" if empty else ""
+        raise InputError(path, None, f"expected {turns} lines, one for each turn, found {len(replies)}{note}")
+    return replies
