@@ -1,8 +1,14 @@
 """The metric file of one run, `reports/<profile>/runs/<run>.json`. Every table is made from these."""
 
-from typing import Any, Literal
+from pathlib import Path
+from typing import Any, Literal, TypeVar
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
+
+from pointerlab.errors import InputError
+from pointerlab.files import read_json
+
+Document = TypeVar("Document", bound=BaseModel)
 
 Score = float | Literal["FAIL"]
 """A hull's area is `FAIL` when over 1% of the polygons are not simple."""
@@ -40,3 +46,24 @@ class RunRecord(BaseModel):
     data: dict[str, str]
     """The SHA-256 of each file that it trained or was scored on, the entity table included."""
     seeds: list[SeedResult]
+
+
+def read_record(path: Path) -> RunRecord:
+    return read_document(path, RunRecord, "metric file")
+
+
+def read_document(path: Path, schema: type[Document], kind: str) -> Document:
+    """A JSON file whose `format` must be the default that `schema` gives that field."""
+    content = read_json(path)
+    if not isinstance(content, dict) or "format" not in content:
+        raise InputError(path, None, f'not a {kind}: expected a JSON object with a "format" version')
+    known = schema.model_fields["format"].default
+    if content["format"] != known:
+        cause = f"unknown {kind} format {content['format']!r}; this version of pointerlab reads {known}"
+        raise InputError(path, None, cause)
+    try:
+        return schema.model_validate(content, strict=True)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        field = ".".join(map(str, fault["loc"]))
+        raise InputError(path, None, f"not a valid {kind}: {field}: {fault['msg']}") from error

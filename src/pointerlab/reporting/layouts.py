@@ -1,0 +1,122 @@
+"""Which cells each table holds, and along which axes, as the papers print them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from pointerlab.reporting.cells import ABLATIONS, BABI_TASKS, Cell
+
+
+@dataclass(frozen=True, kw_only=True)
+class Layout:
+    title: str
+    caption: str
+    holds: Callable[[Cell], bool]
+    rows: tuple[str, ...]
+    columns: tuple[str, ...]
+    """Both axes name fields of `Cell`."""
+    bracketed: str | None = None
+    """A metric that follows the main one in brackets."""
+    reference: str | None = None
+    """A model that the others are measured against. Alone, it makes no table."""
+
+
+def _restaurants(title: str, *tasks: str) -> Layout:
+    return Layout(
+        title=title,
+        caption="Response accuracy (dialogue accuracy), in percent. OOV dialogues have unseen entities.",
+        holds=lambda cell: (
+            cell.task in tasks
+            and cell.metric in ("response_accuracy", "dialogue_accuracy")
+            and cell.model not in ABLATIONS
+        ),
+        rows=("split", "task"),
+        columns=("model", "trained_on"),
+        bracketed="dialogue_accuracy",
+    )
+
+
+def _shapes(title: str, task: str, caption: str) -> Layout:
+    return Layout(
+        title=title,
+        caption=caption,
+        holds=lambda cell: cell.task == task,
+        rows=("split", "model", "trained_on"),
+        columns=("metric",),
+    )
+
+
+def _tours(title: str, task: str) -> Layout:
+    return Layout(
+        title=title,
+        caption="Mean tour length; lower is better. In brackets: the gap to the best known tour, in percent.",
+        holds=lambda cell: cell.task == task and cell.metric in ("tour_length", "gap"),
+        rows=("split", "trained_on"),
+        columns=("model",),
+        bracketed="gap",
+    )
+
+
+def _is_ablation_cell(cell: Cell) -> bool:
+    measures = {(task, "oov", "response_accuracy") for task in BABI_TASKS} | {("smd", "test", "entity_f1")}
+    return cell.model in ("glmp-k1", *ABLATIONS) and (cell.task, cell.split, cell.metric) in measures
+
+
+HULL_CAPTION = (
+    "In percent. Accuracy counts exactly right polygons. Area is the share of the true hull covered, "
+    "or FAIL when over 1% of a seed's polygons are not simple."
+)
+DELAUNAY_CAPTION = (
+    "In percent. Accuracy counts exactly right triangulations. Coverage is the share of true triangles "
+    "found, and precision the share of predicted triangles that are true."
+)
+
+LAYOUTS = (
+    _restaurants("bAbI dialogue (Wu et al. 2019)", *BABI_TASKS),
+    Layout(
+        title="Stanford multi-domain dialogue, SMD (Wu et al. 2019)",
+        caption=(
+            "On the test set, from 0 to 100. Entity F1 is the mean over replies, as in the authors' program. "
+            "Invented entities is the share of replies that name an entity among those that should name none."
+        ),
+        holds=lambda cell: (
+            (cell.task, cell.split) == ("smd", "test")
+            and not cell.metric.startswith("human_")
+            and cell.model not in ABLATIONS
+        ),
+        rows=("metric",),
+        columns=("model", "trained_on"),
+    ),
+    Layout(
+        title="Human ratings on SMD (Wu et al. 2019)",
+        caption="From 1 to 5.",
+        holds=lambda cell: cell.metric.startswith("human_"),
+        rows=("metric",),
+        columns=("model",),
+    ),
+    Layout(
+        title="GLMP ablations (Wu et al. 2019)",
+        caption=(
+            "`no-h` writes no encoder states to memory, and `no-g` does not scale memory by the global "
+            "pointer. In brackets: the change from `glmp-k1`."
+        ),
+        holds=_is_ablation_cell,
+        rows=("model", "trained_on"),
+        columns=("task", "split", "metric"),
+        reference="glmp-k1",
+    ),
+    _shapes("Convex hull (Vinyals et al. 2015)", "hull", HULL_CAPTION),
+    _shapes("Delaunay triangulation (Vinyals et al. 2015)", "delaunay", DELAUNAY_CAPTION),
+    _tours("Travelling salesman (Vinyals et al. 2015)", "tsp"),
+    _restaurants("Simulated restaurant dialogues", "sim-restaurants"),
+    _shapes("Convex hulls of generated points", "sim-hull", HULL_CAPTION),
+    _shapes("Delaunay triangulations of generated points", "sim-delaunay", DELAUNAY_CAPTION),
+    _tours("Tours of generated points", "sim-tsp"),
+)
+
+REMAINDER = Layout(
+    title="Other results",
+    caption="Figures that have no place in another table.",
+    holds=lambda cell: True,
+    rows=("task", "split", "model", "trained_on"),
+    columns=("metric",),
+)

@@ -1,0 +1,45 @@
+"""What a profile should hold, by today's parameters and source."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from pointerlab.errors import InputError, PointerlabError
+from pointerlab.reporting.cells import PAPER_TASKS
+from pointerlab.reporting.outcome import Outcome, outcome_of
+from pointerlab.reporting.records import read_record
+
+
+@dataclass(frozen=True)
+class PlannedRun:
+    config: dict[str, Any]
+    code: str
+    seeds: list[int]
+
+
+@dataclass(frozen=True)
+class Plan:
+    profile: str
+    folder: Path
+    published: Literal["none", "beside", "all"]
+    """Which published figures to show: none, those of the cells that our runs give, or every one."""
+    runs: dict[str, PlannedRun]
+
+    def metric_file(self, run: str) -> Path:
+        return self.folder / "runs" / f"{run}.json"
+
+    def finished_runs(self) -> list[str]:
+        return sorted(run for run in self.runs if self.metric_file(run).exists())
+
+    def read_outcome(self, run: str) -> Outcome:
+        path = self.metric_file(run)
+        record = read_record(path)
+        if record.run != run:
+            raise InputError(path, None, f"holds the run {record.run}, not {run}")
+        if self.published == "none" and record.task in PAPER_TASKS:
+            cause = f"the {self.profile} profile may not report under a paper's task name, {record.task}"
+            raise InputError(path, None, cause)
+        try:
+            return outcome_of(record)
+        except PointerlabError as error:
+            raise InputError(path, None, str(error)) from error

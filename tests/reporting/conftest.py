@@ -1,0 +1,57 @@
+import csv
+import dataclasses
+
+import pytest
+
+from pointerlab.reporting.plan import Plan, PlannedRun
+from pointerlab.reporting.records import Provenance, RunRecord, SeedResult
+
+PROVENANCE = Provenance(commit="0123abcd" * 5, hardware="Test CPU", precision="float32", libraries={})
+
+
+class Profile:
+    """A report folder and its plan, filled run by run."""
+
+    def __init__(self, folder):
+        self.plan = Plan("core", folder, "beside", {})
+        self.folder = folder
+
+    def showing(self, published, profile="core"):
+        self.plan = dataclasses.replace(self.plan, published=published, profile=profile)
+
+    def add(self, run, task, model, trained_on="", *, splits=("test",), config=None, **metrics):
+        """Each metric is one value, or a list with a value for each seed."""
+        columns = {name: value if isinstance(value, list) else [value] for name, value in metrics.items()}
+        seeds = [
+            SeedResult(
+                seed=seed,
+                provenance=PROVENANCE,
+                train_seconds=60 + seed,
+                best_step=1,
+                dev={},
+                scores={split: dict(zip(columns, values, strict=True)) for split in splits},
+            )
+            for seed, values in enumerate(zip(*columns.values(), strict=True))
+        ]
+        config = config or {"network": {"width": 8}}
+        names = {"run": run, "task": task, "model": model, "trained_on": trained_on}
+        record = RunRecord(**names, config=config, code="c0de", data={}, seeds=seeds)
+        self.plan.runs[run] = PlannedRun(config, "c0de", [result.seed for result in seeds])
+        self.plan.metric_file(run).parent.mkdir(parents=True, exist_ok=True)
+        self.plan.metric_file(run).write_text(record.model_dump_json())
+        return record
+
+    def read(self, name):
+        return (self.folder / name).read_text(encoding="utf-8")
+
+    def edit(self, name, old, new):
+        assert old in self.read(name)
+        (self.folder / name).write_text(self.read(name).replace(old, new, 1), encoding="utf-8")
+
+    def rows(self):
+        return list(csv.DictReader(self.read("results.csv").splitlines()))
+
+
+@pytest.fixture
+def profile(tmp_path):
+    return Profile(tmp_path)
