@@ -34,6 +34,7 @@ SAVED_FORMS = {
     "more empty lines": lambda text: "\n" + text.replace("\n\n", "\n\n \n\n"),
     "padded with tabs": lambda text: text.replace("\n", "\t\t\n"),
     "extra spaces": lambda text: text.replace(" ", "  ").replace("\t", " \t ").replace("\n", " \n "),
+    "no-break spaces": lambda text: text.replace(" ", "\xa0"),
     "loose header": lambda text: text.replace("#weather#", "# Weather #\n"),
     "double quotes": lambda text: text.replace("'", '"'),
 }

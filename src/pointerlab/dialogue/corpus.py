@@ -49,7 +49,8 @@ def object_first(fact: Fact) -> Fact:
 def read_corpus(path: Path) -> list[Dialogue]:
     """The file's dialogues, but for those under a header that have no turn, as in SMD's training split."""
     parser = _Parser()
-    for line_number, line in enumerate(read_text(path).removesuffix("\n").split("\n"), 1):
+    text = read_text(path).replace("\N{NO-BREAK SPACE}", " ")
+    for line_number, line in enumerate(text.removesuffix("\n").split("\n"), 1):
         try:
             parser.add(line)
         except ValueError as error:
