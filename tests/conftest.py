@@ -3,6 +3,9 @@ from pathlib import Path
 
 import pytest
 
+# Tests run side by side, and threads that fight over a core lose far more than half.
+os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MLFLOW_DISABLE_TELEMETRY="true")
+
 
 def folder_from(variable, purpose):
     folder = os.environ.get(variable)

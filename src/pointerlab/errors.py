@@ -12,3 +12,8 @@ class InputError(PointerlabError):
 
     def __init__(self, path: Path, line: int | None, cause: str) -> None:
         super().__init__(f"{path}:{line}: {cause}" if line else f"{path}: {cause}")
+        self.where = path, line, cause
+
+    def __reduce__(self) -> tuple[type["InputError"], tuple[Path, int | None, str]]:
+        """So that it can leave a worker process."""
+        return type(self), self.where

@@ -1,4 +1,4 @@
-"""Each tuned operation against its plain form: values and gradients, at widths that do and do not fill a vector."""
+"""Each tuned operation against its plain form: values and gradients, at whole and ragged widths."""
 
 import numpy as np
 import pytest
@@ -89,7 +89,7 @@ def test_memory_hop(width):
 def test_embedding_sum(width):
     table, base, tokens = normal(9, width), normal(30, width), torch.randint(ABSENT, 9, (30, 4))
     assert_same_as_plain(lambda: embedding_sum(table, tokens), [table])
-    assert_same_as_plain(lambda: embedding_sum(table, tokens, onto=base * 2), [table, base])
+    assert_same_as_plain(lambda: embedding_sum(table, tokens, plus=base), [table, base])
 
 
 def test_embedding_sum_refuses_a_token_outside_the_table():

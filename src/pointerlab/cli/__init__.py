@@ -4,6 +4,9 @@ from typing import Any
 
 import click
 
+from pointerlab.cli.bench import bench
+from pointerlab.cli.pipeline import baseline, check, mirror, report, repro
+from pointerlab.cli.score import score
 from pointerlab.errors import PointerlabError
 
 
@@ -11,11 +14,13 @@ class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except PointerlabError as error:
+        except BrokenPipeError:
+            raise  # Click ends quietly on this one.
+        except (PointerlabError, OSError) as error:
             raise click.ClickException(str(error)) from error
 
 
-@click.group(cls=Commands)
+@click.group(cls=Commands, commands=[baseline, bench, check, mirror, report, repro, score])
 @click.version_option(package_name="pointerlab")
 def main() -> None:
     """Pointer Networks and GLMP, reproduced on a CPU."""

@@ -48,15 +48,14 @@ def _backward(
     for example in range(batch):
         _exponentiate(key_exp, keys, example * positions)
         _exponentiate(query_exp, queries, example * steps)
-        d_keys[example * positions : (example + 1) * positions] = 0
         for step in range(steps):
-            # Steps past a label's end have no gradient.
-            used = positions if d_scores[example, step].any() else 0
             for j in range(0, width, LANES):
                 query, weights, d_query, d_weights = load(query_exp, step, j), load(v, 0, j), zeros(), zeros()
-                for position in range(used):
-                    tanh = 1 - 2 / (1 + load(key_exp, position, j) * query)
+                for position in range(positions):
                     d_score, row = d_scores[example, step, position], example * positions + position
+                    if d_score == 0:  # As at every step past a label's end.
+                        continue
+                    tanh = 1 - 2 / (1 + load(key_exp, position, j) * query)
                     d_sum = d_score * weights * (1 - tanh * tanh)
                     d_query, d_weights = d_query + d_sum, d_weights + d_score * tanh
                     store(d_keys, row, j, load(d_keys, row, j) + d_sum)
@@ -79,7 +78,7 @@ class _AdditiveScores(torch.autograd.Function):
     @staticmethod
     def backward(ctx: Any, d_scores: Tensor) -> tuple[Tensor, ...]:
         keys, queries, v = ctx.saved_tensors
-        gradients = torch.empty(keys.shape), torch.empty(queries.shape), torch.zeros(v.shape)
+        gradients = torch.zeros(keys.shape), torch.empty(queries.shape), torch.zeros(v.shape)
         _backward(array(d_scores), *_rows(keys, queries, v, *gradients))
         return gradients
 

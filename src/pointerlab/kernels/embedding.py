@@ -10,13 +10,14 @@ from pointerlab.kernels.dispatch import Array, array, tuned
 from pointerlab.kernels.simd import LANES, kernel, load, store, zeros
 
 ABSENT = -1
+"""A token that names no row."""
 
 
-@kernel("void(f4[:, ::1], f4[:, ::1], i8[:, ::1], b1)")
-def _gather(out: Array, table: Array, tokens: Array, add: bool) -> None:
+@kernel("void(f4[:, ::1], f4[:, ::1], i8[:, ::1], f4[:, ::1])")
+def _gather(out: Array, table: Array, tokens: Array, plus: Array) -> None:
     for row in range(len(tokens)):
         for j in range(0, out.shape[1], LANES):
-            lanes = load(out, row, j) if add else zeros()
+            lanes = load(plus, row, j) if len(plus) else zeros()
             for place in range(tokens.shape[1]):
                 if tokens[row, place] != ABSENT:
                     lanes = lanes + load(table, tokens[row, place], j)
@@ -36,15 +37,15 @@ def _scatter(d_table: Array, d_out: Array, tokens: Array) -> None:
 
 class _EmbeddingSum(torch.autograd.Function):
     @staticmethod
-    def forward(ctx: Any, table: Tensor, tokens: Tensor, onto: Tensor | None) -> Tensor:
+    def forward(ctx: Any, table: Tensor, tokens: Tensor, plus: Tensor | None) -> Tensor:
         ctx.tokens, ctx.table_shape = array(tokens), table.shape
         # The kernels do not check their indices.
         if ctx.tokens.size and not ABSENT <= ctx.tokens.min() <= ctx.tokens.max() < len(table):
             raise IndexError(f"a token lies outside a table of {len(table)} rows")
-        out = torch.empty(len(tokens), table.shape[1]) if onto is None else onto
-        if onto is not None:
-            ctx.mark_dirty(onto)
-        _gather(out.detach().numpy(), array(table), ctx.tokens, onto is not None)
+        out = torch.empty(len(tokens), table.shape[1])
+        _gather(
+            out.numpy(), array(table), ctx.tokens, array(out[:0] if plus is None else plus.expand_as(out))
+        )
         return out
 
     @staticmethod
@@ -54,14 +55,11 @@ class _EmbeddingSum(torch.autograd.Function):
         return d_table, None, gradient if ctx.needs_input_grad[2] else None
 
 
-def embedding_sum(table: Tensor, tokens: Tensor, onto: Tensor | None = None) -> Tensor:
-    """For each row of `tokens`, the sum of the table's rows that it names; `ABSENT` names none.
-
-    With `onto`, the sums are added to that tensor in place.
-    """
+def embedding_sum(table: Tensor, tokens: Tensor, plus: Tensor | None = None) -> Tensor:
+    """For each row of `tokens`, the sum of the table's rows that it names, and of that row of `plus`."""
     if tuned(table):
-        sums: Tensor = _EmbeddingSum.apply(table, tokens, onto)
+        sums: Tensor = _EmbeddingSum.apply(table, tokens, plus)
         return sums
     present = (tokens != ABSENT).to(table.dtype)
     sums = functional.embedding_bag(tokens.clamp(min=0), table, mode="sum", per_sample_weights=present)
-    return sums if onto is None else onto.add_(sums)
+    return sums if plus is None else sums + plus

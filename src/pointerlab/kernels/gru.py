@@ -1,4 +1,8 @@
-"""A GRU over unpadded sequences: the whole recurrence in one call, and each weight's gradient in one product."""
+"""A GRU over unpadded sequences: the whole recurrence in one call, and each weight's gradient in one product.
+
+The speed of memory limits it, so what the backward pass needs goes to a tape in the order of time, and that
+pass writes its gradients over the tape.
+"""
 
 from collections.abc import Callable
 from typing import Any
@@ -8,9 +12,13 @@ import torch
 from torch import Tensor, nn
 
 from pointerlab.kernels.dispatch import Array, array, tuned
-from pointerlab.kernels.linear import add_product, linear, product
+from pointerlab.kernels.linear import multiply_add, product
 from pointerlab.kernels.segments import Segments
 from pointerlab.kernels.simd import LANES, helper, kernel, load, sigmoid, store, tanh
+
+# A step's four rows on the tape. The input's weights feed the first three, the state's the last three.
+CANDIDATE, RESET, UPDATE, RECALLED = range(4)
+LAYOUT = "i8[::1], i8[::1], b1"
 
 
 @helper
@@ -26,110 +34,140 @@ def _row_at(offsets: Array, sequence: int, step: int, reverse: bool) -> Any:
     return offsets[sequence + 1] - 1 - step if reverse else offsets[sequence] + step
 
 
-@kernel("void(f4[:, ::1], f4[:, ::1], f4[:, ::1], f4[:, ::1], i8[::1], i8[::1], b1, f4[:, ::1], f4[:, ::1])")
+@kernel(f"void({LAYOUT}{', f4[:, ::1]' * 10})")
 def _forward(
-    from_input: Array,  # (rows · 3, width): W_i x + b_i for the reset gate, update gate and candidate
-    state: Array,  # (sequences, width), longest sequence first; overwritten
-    weight: Array,  # (width, 3 · width)
-    bias: Array,  # (1, 3 · width)
     offsets: Array,
-    order: Array,
+    order: Array,  # the sequences, longest first
     reverse: bool,
+    inputs: Array,  # (rows, width)
+    state: Array,  # (sequences, width), in `order`; overwritten
+    input_weight: Array,  # (width, 3 · width): reset, update, candidate
+    state_weight: Array,
+    input_bias: Array,  # (1, 3 · width)
+    state_bias: Array,
     out: Array,  # (rows, width)
-    saved: Array,  # (rows · 5, width) for the backward pass, or empty
+    taped_inputs: Array,  # (rows, width); the three parts of the tape are empty when no gradient is wanted
+    taped_states: Array,
+    taped_gates: Array,  # (rows · 4, width)
 ) -> None:
     sequences, width = state.shape
-    from_state = np.empty((sequences, 3 * width), np.float32)
-    by_gate = from_state.reshape(3 * sequences, width)
+    fed = np.empty((sequences, width), np.float32)
+    from_input, from_state = (
+        np.empty((sequences, 3 * width), np.float32),
+        np.empty((sequences, 3 * width), np.float32),
+    )
+    input_part, state_part = from_input.reshape(-1, width), from_state.reshape(-1, width)
+    taped = 0
     for step in range(offsets[order[0] + 1] - offsets[order[0]]):
         running = _still_running(offsets, order, step)
         for i in range(running):
-            for j in range(0, 3 * width, LANES):
-                store(from_state, i, j, load(bias, 0, j))
-        add_product(from_state[:running], state[:running], weight)
-        for i in range(running):
-            row = _row_at(offsets, order[i], step, reverse)
             for j in range(0, width, LANES):
-                reset = sigmoid(load(from_input, 3 * row, j) + load(by_gate, 3 * i, j))
-                update = sigmoid(load(from_input, 3 * row + 1, j) + load(by_gate, 3 * i + 1, j))
-                recalled, previous = load(by_gate, 3 * i + 2, j), load(state, i, j)
-                candidate = tanh(load(from_input, 3 * row + 2, j) + reset * recalled)
+                store(fed, i, j, load(inputs, _row_at(offsets, order[i], step, reverse), j))
+        multiply_add(from_input[:running], fed[:running], input_weight, input_bias)
+        multiply_add(from_state[:running], state[:running], state_weight, state_bias)
+        for i in range(running):
+            for j in range(0, width, LANES):
+                reset = sigmoid(load(input_part, 3 * i, j) + load(state_part, 3 * i, j))
+                update = sigmoid(load(input_part, 3 * i + 1, j) + load(state_part, 3 * i + 1, j))
+                recalled, previous = load(state_part, 3 * i + 2, j), load(state, i, j)
+                candidate = tanh(load(input_part, 3 * i + 2, j) + reset * recalled)
                 new = candidate + update * (previous - candidate)
                 store(state, i, j, new)
-                store(out, row, j, new)
-                if len(saved):
-                    store(saved, 5 * row, j, previous)
-                    store(saved, 5 * row + 1, j, reset)
-                    store(saved, 5 * row + 2, j, update)
-                    store(saved, 5 * row + 3, j, candidate)
-                    store(saved, 5 * row + 4, j, recalled)
+                store(out, _row_at(offsets, order[i], step, reverse), j, new)
+                if len(taped_gates):
+                    store(taped_inputs, taped, j, load(fed, i, j))
+                    store(taped_states, taped, j, previous)
+                    store(taped_gates, 4 * taped + CANDIDATE, j, candidate)
+                    store(taped_gates, 4 * taped + RESET, j, reset)
+                    store(taped_gates, 4 * taped + UPDATE, j, update)
+                    store(taped_gates, 4 * taped + RECALLED, j, recalled)
+            taped += 1
 
 
-@kernel("void(f4[:, ::1], f4[:, ::1], f4[:, ::1], i8[::1], i8[::1], b1, f4[:, ::1], f4[:, ::1], f4[:, ::1])")
+@kernel(f"void({LAYOUT}{', f4[:, ::1]' * 7})")
 def _backward(
-    d_out: Array,
-    saved: Array,
-    weight: Array,  # (3 · width, width)
     offsets: Array,
     order: Array,
     reverse: bool,
-    d_state: Array,  # zeros; ends as the first state's gradient
-    d_from_input: Array,  # (rows · 3, width)
-    d_from_state: Array,  # (rows · 3, width)
+    d_out: Array,
+    input_weight: Array,  # (3 · width, width): candidate, reset, update
+    state_weight: Array,  # (3 · width, width): reset, update, candidate
+    taped_states: Array,
+    gates: Array,  # becomes the gradients of the gates' arguments
+    d_state: Array,  # zeros; becomes the first state's gradient, in `order`
+    d_inputs: Array,
 ) -> None:
     sequences, width = d_state.shape
-    this_step = np.empty((sequences, 3 * width), np.float32)
-    by_gate = this_step.reshape(3 * sequences, width)
+    d_fed, nothing = np.empty((sequences, width), np.float32), np.zeros((1, width), np.float32)
+    by_row, first = gates.reshape(-1, 4 * width), len(d_out)
     for step in range(offsets[order[0] + 1] - offsets[order[0]] - 1, -1, -1):
         running = _still_running(offsets, order, step)
+        first -= running
         for i in range(running):
-            row = _row_at(offsets, order[i], step, reverse)
+            at = 4 * (first + i)
             for j in range(0, width, LANES):
-                reset, update = load(saved, 5 * row + 1, j), load(saved, 5 * row + 2, j)
-                candidate = load(saved, 5 * row + 3, j)
-                d_new = load(d_out, row, j) + load(d_state, i, j)
+                reset, update = load(gates, at + RESET, j), load(gates, at + UPDATE, j)
+                candidate, recalled = load(gates, at + CANDIDATE, j), load(gates, at + RECALLED, j)
+                d_new = load(d_out, _row_at(offsets, order[i], step, reverse), j) + load(d_state, i, j)
                 d_candidate = d_new * (1 - update) * (1 - candidate * candidate)
-                d_update = d_new * (load(saved, 5 * row, j) - candidate) * update * (1 - update)
-                d_reset = d_candidate * load(saved, 5 * row + 4, j) * reset * (1 - reset)
+                d_update = d_new * (load(taped_states, first + i, j) - candidate) * update * (1 - update)
                 store(d_state, i, j, d_new * update)
-                store(d_from_input, 3 * row, j, d_reset)
-                store(d_from_input, 3 * row + 1, j, d_update)
-                store(d_from_input, 3 * row + 2, j, d_candidate)
-                for gate, lanes in enumerate((d_reset, d_update, d_candidate * reset)):
-                    store(by_gate, 3 * i + gate, j, lanes)
-                    store(d_from_state, 3 * row + gate, j, lanes)
-        add_product(d_state[:running], this_step[:running], weight)
+                store(gates, at + CANDIDATE, j, d_candidate)
+                store(gates, at + RESET, j, d_candidate * recalled * reset * (1 - reset))
+                store(gates, at + UPDATE, j, d_update)
+                store(gates, at + RECALLED, j, d_candidate * reset)
+        d_gates = by_row[first : first + running]
+        multiply_add(d_state[:running], d_gates[:, width:], state_weight, d_state[:running])
+        multiply_add(d_fed[:running], d_gates[:, : 3 * width], input_weight, nothing)
+        for i in range(running):
+            for j in range(0, width, LANES):
+                store(d_inputs, _row_at(offsets, order[i], step, reverse), j, load(d_fed, i, j))
+
+
+def _arranged(*parameters: Tensor) -> list[Array]:
+    """Torch's two weights and two biases, as `_forward` takes them."""
+    return [array(parameter.T if parameter.dim() == 2 else parameter[None]) for parameter in parameters]
 
 
 def _recur(
-    from_input: Tensor, first: Tensor, weight: Tensor, bias: Tensor, at: Segments, reverse: bool, save: bool
-) -> tuple[Tensor, Tensor]:
-    rows, width, order = len(from_input), first.shape[1], at.longest_first
-    out, saved = torch.empty(rows, width), torch.empty(5 * rows if save else 0, width)
-    operands = array(from_input).reshape(-1, width), array(first)[order], array(weight), array(bias)[None]
-    _forward(*operands, at.offsets, order, reverse, out.numpy(), saved.numpy())
-    return out, saved
+    at: Segments, reverse: bool, inputs: Tensor, first: Tensor, parameters: list[Array], taping: bool
+) -> tuple[Tensor, list[Tensor]]:
+    (rows, width), order = inputs.shape, at.longest_first
+    out, tape = torch.empty(rows, width), [torch.empty(size * rows * taping, width) for size in (1, 1, 4)]
+    _forward(
+        at.offsets, order, reverse, array(inputs), array(first)[order], *parameters, *map(array, [out, *tape])
+    )
+    return out, tape
 
 
 class _Recurrence(torch.autograd.Function):
     @staticmethod
     def forward(
-        ctx: Any, from_input: Tensor, first: Tensor, weight: Tensor, bias: Tensor, at: Segments, reverse: bool
+        ctx: Any, at: Segments, reverse: bool, inputs: Tensor, first: Tensor, *parameters: Tensor
     ) -> Tensor:
-        out, saved = _recur(from_input, first, weight.T, bias, at, reverse, save=from_input.requires_grad)
-        ctx.save_for_backward(weight, saved)
-        ctx.at, ctx.reverse = at, reverse
+        out, ctx.tape = _recur(at, reverse, inputs, first, _arranged(*parameters), taping=True)
+        ctx.save_for_backward(*parameters[:2])
+        ctx.layout = at.offsets, at.longest_first, reverse
         return out
 
     @staticmethod
     def backward(ctx: Any, d_out: Tensor) -> tuple[Tensor | None, ...]:
-        (weight, saved), at, (rows, width) = ctx.saved_tensors, ctx.at, d_out.shape
-        d_first = torch.zeros(len(at), width)
-        d_from_input, d_from_state = torch.empty(rows, 3 * width), torch.empty(rows, 3 * width)
-        results = [tensor.view(-1, width).numpy() for tensor in (d_first, d_from_input, d_from_state)]
-        _backward(array(d_out), array(saved), array(weight), at.offsets, at.longest_first, ctx.reverse, *results)
-        d_weight = product(d_from_state.T, saved[::5])
-        return d_from_input, d_first[np.argsort(at.longest_first)], d_weight, d_from_state.sum(0), None, None
+        if ctx.tape is None:
+            raise RuntimeError("the tuned GRU serves one backward pass; use plain_operations() for more")
+        (inputs, states, gates), ctx.tape = ctx.tape, None
+        (input_weight, state_weight), order, width = ctx.saved_tensors, ctx.layout[1], d_out.shape[1]
+        d_first, d_inputs = torch.zeros(len(order), width), torch.empty(d_out.shape)
+        tensors = d_out, input_weight.roll(width, 0), state_weight, states, gates, d_first, d_inputs
+        _backward(*ctx.layout, *map(array, tensors))
+        d_gates = gates.view(-1, 4 * width)
+        d_biases = d_gates.sum(0)
+        return (
+            *(None, None, d_inputs, d_first[np.argsort(order)]),
+            product(d_gates[:, : 3 * width].T, inputs).roll(-width, 0),
+            product(d_gates[:, width:].T, states),
+            d_biases[: 3 * width].roll(-width),
+            d_biases[width:].clone(),
+        )
 
 
 class GRU(nn.Module):
@@ -144,24 +182,22 @@ class GRU(nn.Module):
         """The state at each row of `inputs` (rows, width), from `first` (sequences, width) or zeros."""
         if first is None:
             first = inputs.new_zeros(len(at), inputs.shape[1])
-        if tuned(inputs):
-            input_weight, state_weight, input_bias, state_bias = self.parameters()
-            from_input = linear(inputs, input_weight, input_bias)
-            states: Tensor = _Recurrence.apply(from_input, first, state_weight, state_bias, at, self.reverse)
-            return states
-        order = at.mirrored_rows if self.reverse else slice(None)
-        return at.unpad(self.plain(at.pad(inputs[order]), first[None].contiguous())[0])[order]
+        if not tuned(inputs):
+            order = at.mirrored_rows if self.reverse else slice(None)
+            return at.unpad(self.plain(at.pad(inputs[order]), first[None].contiguous())[0])[order]
+        if not torch.is_grad_enabled():
+            return _recur(at, self.reverse, inputs, first, _arranged(*self.parameters()), taping=False)[0]
+        states: Tensor = _Recurrence.apply(at, self.reverse, inputs, first, *self.parameters())
+        return states
 
     def stepper(self) -> Callable[[Tensor, Tensor], Tensor]:
         """A function from one step's inputs and states to the next states, with no gradient."""
-        input_weight, state_weight, input_bias, state_bias = self.parameters()
-        if not tuned(input_weight):
+        if not tuned(next(self.parameters())):
             return lambda inputs, states: self.plain(inputs[:, None], states[None])[1][0]
-        input_weight_t, state_weight_t = input_weight.T.contiguous(), state_weight.T.contiguous()
+        parameters = _arranged(*self.parameters())
 
         def step(inputs: Tensor, states: Tensor) -> Tensor:
             at = Segments(np.ones(len(inputs)), inputs.device)
-            from_input = product(inputs, input_weight_t, input_bias)
-            return _recur(from_input, states, state_weight_t, state_bias, at, reverse=False, save=False)[0]
+            return _recur(at, False, inputs, states, parameters, taping=False)[0]
 
         return step

@@ -12,49 +12,74 @@ from torch import Tensor
 from torch.nn import functional
 
 from pointerlab.kernels.dispatch import Array, array, tuned
-from pointerlab.kernels.simd import LANES, kernel, load, store
+from pointerlab.kernels.simd import LANES, helper, kernel, load, store
 
 # A block of DEPTH × LANES values of the right operand stays in the first cache for BAND rows of the left.
 DEPTH, BAND = 128, 96
 
 
-@kernel("void(f4[:, ::1], f4[:, :], f4[:, ::1])")
-def add_product(out: Array, a: Array, b: Array) -> None:
-    """`out += a @ b`, six rows at a time. Past the last row, that row is computed again."""
+@helper
+def _load_three(matrix: Array, first: int, j: int) -> tuple[Any, Any, Any]:
+    """Past the last row, that row stands in, so a matrix of one row serves for every row."""
+    last = len(matrix) - 1
+    return (
+        load(matrix, min(first, last), j),
+        load(matrix, min(first + 1, last), j),
+        load(matrix, min(first + 2, last), j),
+    )
+
+
+@helper
+def _add_to_three(
+    sums: tuple[Any, Any, Any], a: Array, first: int, k: int, lanes: Any
+) -> tuple[Any, Any, Any]:
+    # Unsigned indices spare numba's test for negative ones.
+    last = len(a) - 1
+    i0, i1, i2 = np.uint64(first), np.uint64(min(first + 1, last)), np.uint64(min(first + 2, last))
+    return sums[0] + a[i0, k] * lanes, sums[1] + a[i1, k] * lanes, sums[2] + a[i2, k] * lanes
+
+
+@helper
+def _store_three(matrix: Array, first: int, j: int, sums: tuple[Any, Any, Any]) -> None:
+    store(matrix, first, j, sums[0])
+    if first + 1 < len(matrix):
+        store(matrix, first + 1, j, sums[1])
+    if first + 2 < len(matrix):
+        store(matrix, first + 2, j, sums[2])
+
+
+@kernel("void(f4[:, ::1], f4[:, :], f4[:, ::1], f4[:, ::1])")
+def multiply_add(out: Array, a: Array, b: Array, c: Array) -> None:
+    """`out = a @ b + c`, where `c` is one row, or `out` itself. Six rows at a time stay in registers."""
     rows, depth = a.shape
-    last = rows - 1
-    for top in range(0, depth, DEPTH):
+    for top in range(0, max(depth, 1), DEPTH):
+        start, terms = out if top else c, range(np.uint64(top), np.uint64(min(top + DEPTH, depth)))
         for band in range(0, rows, BAND):
             for j in range(0, out.shape[1], LANES):
-                for i0 in range(band, min(band + BAND, rows), 6):
-                    i1, i2, i3 = min(i0 + 1, last), min(i0 + 2, last), min(i0 + 3, last)
-                    i4, i5 = min(i0 + 4, last), min(i0 + 5, last)
-                    s0, s1, s2 = load(out, i0, j), load(out, i1, j), load(out, i2, j)
-                    s3, s4, s5 = load(out, i3, j), load(out, i4, j), load(out, i5, j)
-                    # Unsigned indices spare numba's test for negative ones.
-                    for k in range(np.uint64(top), np.uint64(min(top + DEPTH, depth))):
-                        lanes = load(b, k, j)
-                        s0 = s0 + a[np.uint64(i0), k] * lanes
-                        s1 = s1 + a[np.uint64(i1), k] * lanes
-                        s2 = s2 + a[np.uint64(i2), k] * lanes
-                        s3 = s3 + a[np.uint64(i3), k] * lanes
-                        s4 = s4 + a[np.uint64(i4), k] * lanes
-                        s5 = s5 + a[np.uint64(i5), k] * lanes
-                    store(out, i0, j, s0)
-                    store(out, i1, j, s1)
-                    store(out, i2, j, s2)
-                    store(out, i3, j, s3)
-                    store(out, i4, j, s4)
-                    store(out, i5, j, s5)
+                for i in range(band, min(band + BAND, rows), 6):
+                    upper = _load_three(start, i, j)
+                    if i + 3 < rows:
+                        lower = _load_three(start, i + 3, j)
+                        for k in terms:
+                            lanes = load(b, k, j)
+                            upper = _add_to_three(upper, a, i, k, lanes)
+                            lower = _add_to_three(lower, a, i + 3, k, lanes)
+                        _store_three(out, i + 3, j, lower)
+                    else:
+                        for k in terms:
+                            upper = _add_to_three(upper, a, i, k, load(b, k, j))
+                    _store_three(out, i, j, upper)
 
 
 def product(a: Tensor, b: Tensor, bias: Tensor | None = None) -> Tensor:
     """`a @ b + bias`, with no gradient. `b` is copied unless it is contiguous."""
     if not tuned(a):
         return a @ b if bias is None else torch.addmm(bias, a, b)
-    shape = a.shape[0], b.shape[1]
-    out = torch.zeros(shape) if bias is None else torch.empty(shape).copy_(bias.detach())
-    add_product(out.numpy(), a.detach().numpy(), array(b))
+    if a.shape[1] != b.shape[0]:
+        raise ValueError(f"cannot multiply {tuple(a.shape)} by {tuple(b.shape)}")
+    out = torch.empty(a.shape[0], b.shape[1])
+    start = np.zeros(b.shape[1], np.float32) if bias is None else array(bias)
+    multiply_add(out.numpy(), a.detach().numpy(), array(b), start[None])
     return out
 
 

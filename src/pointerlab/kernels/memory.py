@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 
 from pointerlab.kernels.dispatch import Array, array, tuned
-from pointerlab.kernels.linear import add_product
+from pointerlab.kernels.linear import multiply_add
 from pointerlab.kernels.segments import Segments
 from pointerlab.kernels.simd import LANES, kernel, load, store, total, zeros
 
@@ -33,7 +33,7 @@ def _blend(out: Array, weights: Array, slots: Array, query_offsets: Array, slot_
     for example in range(len(query_offsets) - 1):
         top, bottom = query_offsets[example], query_offsets[example + 1]
         own = slots[slot_offsets[example] : slot_offsets[example + 1]]
-        add_product(out[top:bottom], weights[top:bottom, : len(own)], own)
+        multiply_add(out[top:bottom], weights[top:bottom, : len(own)], own, out[top:bottom])
 
 
 @kernel(_SIGNATURE)

@@ -64,7 +64,7 @@ class Segments:
     def pad(self, rows: Tensor) -> Tensor:
         """(rows, width) to (sequences, longest, width), with zeros."""
         padded = rows.new_zeros(len(self) * self.longest, rows.shape[1])
-        return padded.index_copy(0, self._padded_rows, rows).unflatten(0, (len(self), self.longest))
+        return padded.index_copy(0, self._padded_rows, rows).view(len(self), self.longest, -1)
 
     def unpad(self, padded: Tensor) -> Tensor:
         return padded.flatten(0, 1).index_select(0, self._padded_rows)

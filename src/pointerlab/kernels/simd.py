@@ -31,11 +31,11 @@ def kernel(signature: str) -> Callable[[Function], Function]:
 
 
 def helper(function: Function) -> Function:
-    """A function for kernels to call."""
-    return cast(Function, numba.njit(function, forceinline=True, error_model="numpy"))
+    """A function for kernels to call. It cannot allocate, and so counts no references."""
+    return cast(Function, numba.njit(function, forceinline=True, error_model="numpy", _nrt=False))
 
 
-class _VectorType(types.Type):  # type: ignore[misc]
+class _VectorType(types.Type):
     def __init__(self) -> None:
         super().__init__(name=f"float32x{LANES}")
 

@@ -38,6 +38,10 @@ class Findings:
     def as_dict(self) -> dict[str, Any]:
         return {"passed": not self.failures, "failures": self.failures, "notes": self.notes}
 
+    def as_text(self) -> str:
+        failures = [f"FAILED {failure}" for failure in self.failures]
+        return "\n".join([*self.notes, *(failures or ["The check passed."])])
+
 
 def check(plan: Plan, claims: Collection[int] = (1, 2, 3)) -> Findings:
     """Writes nothing. A missing or faulty file is a finding, not an exception."""

@@ -1,0 +1,33 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/installed
+SELECTION = $(if $(PROFILE),--profile '$(PROFILE)') $(if $(ONLY),--only '$(ONLY)') $(if $(JOBS),--jobs '$(JOBS)')
+
+export MLFLOW_DISABLE_TELEMETRY := true
+
+.PHONY: repro test lint baseline ui install
+
+repro: $(INSTALLED)
+	@$(BIN)/pointerlab repro $(SELECTION) $(if $(filter-out 0,$(MISSING)),--missing)
+
+test: $(INSTALLED)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup -q
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+baseline: $(INSTALLED)
+	@$(BIN)/pointerlab baseline $(SELECTION)
+
+ui: $(INSTALLED)
+	$(BIN)/mlflow ui
+
+install: $(INSTALLED)
+
+$(INSTALLED): pyproject.toml requirements.lock
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "pointerlab needs Python 3.11 or later: make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint requirements.lock --editable '.[dev]'
+	@touch $@

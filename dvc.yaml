@@ -1,0 +1,97 @@
+# The stages of every profile. Each folder of profiles/ links to this file, beside a params.yaml of its own.
+stages:
+  download:
+    cmd: python ${root}/stages/download.py
+    deps:
+      - ${root}/src/pointerlab/sources.csv
+      - ${root}/src/pointerlab/pipeline/sources.py
+    params:
+      - data
+    outs:
+      - ${root}/artifacts/${profile}/downloads:
+          persist: true
+
+  preprocess:
+    foreach: ${data}
+    do:
+      cmd: python ${root}/stages/preprocess.py ${key}
+      deps:
+        - ${root}/artifacts/${profile}/downloads
+        - ${root}/src/pointerlab/dialogue
+        - ${root}/src/pointerlab/geometry
+        - ${root}/src/pointerlab/pipeline/preprocess.py
+      params:
+        - data.${key}
+      outs:
+        - ${root}/artifacts/${profile}/data/${key}
+
+  train:
+    foreach: ${runs}
+    do:
+      cmd: python ${root}/stages/train.py ${key}
+      deps:
+        - ${root}/artifacts/${profile}/data/${item.data}
+        - ${root}/src/pointerlab/${item.domain}
+        - ${root}/src/pointerlab/kernels
+        - ${root}/src/pointerlab/training
+        - ${root}/src/pointerlab/pipeline/${item.domain}.py
+        - ${root}/src/pointerlab/pipeline/train.py
+      params:
+        - runs.${key}.seeds
+        - runs.${key}.model
+        - runs.${key}.training
+      outs:
+        - ${root}/artifacts/${profile}/models/${key}
+
+  evaluate:
+    foreach: ${runs}
+    do:
+      cmd: python ${root}/stages/evaluate.py ${key}
+      deps:
+        - ${root}/artifacts/${profile}/data/${item.data}
+        - ${root}/artifacts/${profile}/models/${key}
+        - ${root}/src/pointerlab/${item.domain}
+        - ${root}/src/pointerlab/pipeline/evaluate.py
+      params:
+        - runs.${key}.decoding
+      # Committed files persist, so that a stage which fails leaves the earlier result in place.
+      outs:
+        - ${root}/artifacts/${profile}/predictions/${key}
+        - ${root}/reports/${profile}/runs/${key}.json:
+            cache: false
+            persist: true
+      plots:
+        - ${root}/reports/${profile}/curves/${key}-loss.csv:
+            cache: false
+            persist: true
+            x: step
+            y: loss
+        - ${root}/reports/${profile}/curves/${key}-dev.csv:
+            cache: false
+            persist: true
+            x: step
+            y: merit
+
+  report:
+    cmd: python ${root}/stages/report.py
+    deps:
+      - ${root}/reports/${profile}/runs
+      - ${root}/src/pointerlab/reporting
+      - params.yaml
+    outs:
+      - ${root}/reports/${profile}/results.csv:
+          cache: false
+          persist: true
+      - ${root}/reports/${profile}/tables.md:
+          cache: false
+          persist: true
+    metrics:
+      - ${root}/reports/${profile}/metrics.json:
+          cache: false
+          persist: true
+
+  check:
+    cmd: python ${root}/stages/check.py
+    deps:
+      - ${root}/reports/${profile}/results.csv
+    always_changed: true

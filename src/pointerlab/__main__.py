@@ -1,0 +1,6 @@
+"""`python -m pointerlab`."""
+
+from pointerlab.cli import main
+
+if __name__ == "__main__":
+    main(prog_name="pointerlab")

@@ -1,0 +1,1 @@
+"""Timing the code that the pipeline runs."""

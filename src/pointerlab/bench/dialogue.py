@@ -1,0 +1,96 @@
+"""The dialogue cases, at the peer's sizes: width 128, dropout 0.2, batch 32."""
+
+from pathlib import Path
+from statistics import fmean
+
+import numpy as np
+import torch
+
+from pointerlab.bench.data import corpus_named, downloaded
+from pointerlab.bench.training import train_briefly, training_work
+from pointerlab.bench.work import Done, Work
+from pointerlab.dialogue.config import GlmpConfig, GreedyConfig
+from pointerlab.dialogue.decoding import decode
+from pointerlab.dialogue.examples import Array, Examples, load_examples
+from pointerlab.dialogue.task import DialogueTask
+from pointerlab.pipeline.dialogue import DialogueExperiment
+from pointerlab.pipeline.params import DialogueData, DialogueRun, SimulatedData
+from pointerlab.pipeline.preprocess import prepare_dialogues
+from pointerlab.training.config import TrainingConfig
+from pointerlab.training.trainer import Trainer
+
+WIDTH = 128
+
+
+def training(corpus: str, hops: int) -> Work:
+    trainer, examples = _trainer(corpus_named(corpus), hops, epochs=10), _split("train")
+    flops = _flops(examples, len(examples.words), hops)
+    return training_work(trainer, "turns", lambda turns: Done(len(turns), flops[turns].sum()))
+
+
+def decoding(corpus: str, hops: int) -> Work:
+    trainer = _trainer(corpus_named(corpus), hops, epochs=4 if corpus == "smd" else 0.4)
+    train_briefly(trainer)
+    test, config, notes = _split("test"), GreedyConfig(record=corpus == "smd"), {}
+    notes["gold_words_per_reply"] = float(test.sketch_length.mean() - 1)
+    flops = _flops(test, len(_split("train").words), hops).sum()
+
+    def once() -> Done:
+        replies = decode(trainer.task.model, test, config)
+        notes["words_per_reply"] = fmean(reply.text.count(" ") + 1 for reply in replies)
+        return Done(len(test), flops)
+
+    return Work("turns", once, warm_ups=0, notes=notes)
+
+
+def preprocessing(corpus: str) -> Work:
+    """From the downloaded files to the stage's outputs on disk."""
+    data = corpus_named(corpus)
+    files = downloaded(data)
+    prepare_dialogues(data, files, Path())
+    turns = sum(len(_split(split)) for split in ("train", "dev", "test", "oov") if split in files)
+
+    def once() -> Done:
+        prepare_dialogues(data, files, Path())
+        return Done(turns)
+
+    return Work("turns", once, warm_ups=0)
+
+
+def whole_run(dialogues: int, restaurants: int) -> Work:
+    """Simulate, preprocess, train for an epoch and decode, to show how time and memory grow."""
+    data = SimulatedData(
+        source="simulator", train=dialogues, dev=1, test=dialogues // 5, restaurants=restaurants
+    )
+
+    def once() -> Done:
+        trainer = _trainer(data, hops=3, epochs=1)
+        train_briefly(trainer)
+        decode(trainer.task.model, _split("test"), GreedyConfig(longest_reply=12))
+        return Done(1)
+
+    _trainer(data.model_copy(update={"train": 5}), hops=3, epochs=1).step(0)
+    return Work("runs", once, warm_ups=0)
+
+
+def _trainer(data: DialogueData, hops: int, epochs: float) -> Trainer[DialogueTask]:
+    prepare_dialogues(data, downloaded(data), Path())
+    model = GlmpConfig(name="glmp", hops=hops, width=WIDTH, dropout=0.2, embedding_scale=0.2)
+    config = TrainingConfig(epochs=epochs, batch_size=32, learning_rate=4e-3)
+    run = DialogueRun(
+        domain="dialogue", data="bench", seeds=[0], model=model, training=config, decoding=GreedyConfig()
+    )
+    return Trainer(DialogueExperiment(run, data, Path()).task(torch.device("cpu"))[0], config, seed=0)
+
+
+def _split(split: str) -> Examples:
+    return load_examples(Path(f"{split}.safetensors"))
+
+
+def _flops(examples: Examples, vocabulary_size: int, hops: int) -> Array:
+    """Of each turn's forward pass. A GRU step is six products of width × width."""
+    words, steps, slots = np.array(
+        [examples.history_count, examples.sketch_length, examples.slot_count], float
+    )
+    encoder, decoder = words * (2 * 6 + 2) * WIDTH, steps * (6 * WIDTH + vocabulary_size)
+    return np.asarray(2 * WIDTH * (encoder + decoder + 2 * hops * (steps + 1) * slots))

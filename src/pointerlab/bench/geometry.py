@@ -1,0 +1,51 @@
+"""The geometry cases. Training is at the peer's sizes: width 256, in the attention too, and batch 128."""
+
+import math
+
+import numpy as np
+
+from pointerlab.bench.training import train_briefly, training_work
+from pointerlab.bench.work import Done, Work
+from pointerlab.geometry.beam import beam_search
+from pointerlab.geometry.config import PtrNetConfig
+from pointerlab.geometry.generate import generate
+from pointerlab.geometry.models.ptrnet import PtrNet
+from pointerlab.geometry.problems import PROBLEMS
+from pointerlab.geometry.task import Batch, GeometryTask
+from pointerlab.training.config import TrainingConfig
+from pointerlab.training.trainer import Trainer
+
+PEERS_MODEL = PtrNetConfig(name="ptrnet", width=256, attention=256)
+BATCH = 128
+
+
+def training(problem: str, smallest: int, largest: int) -> Work:
+    def forward(batch: Batch) -> Done:
+        (group, rows), model = batch, PEERS_MODEL
+        steps = len(rows) * (group.n + 2) + int(np.count_nonzero(group.labels[rows]))
+        return Done(
+            len(rows), 2 * steps * model.width * (4 * (model.width + model.embedding) + model.attention)
+        )
+
+    trainer = _trainer(PtrNet(PEERS_MODEL), problem, range(smallest, largest + 1), batches=184)
+    return training_work(trainer, "examples", forward)
+
+
+def beam(problem: str, n: int, width: int) -> Work:
+    model = PtrNet(PtrNetConfig(name="ptrnet"))
+    train_briefly(_trainer(model, problem, range(n, n + 1), batches=300))
+    points = generate(PROBLEMS[problem], n, 1000, "test", seed=0).points
+    return Work("instances", lambda: Done(len(beam_search(model, PROBLEMS[problem], points, width))))
+
+
+def labels(problem: str, n: int, count: int) -> Work:
+    return Work("instances", lambda: Done(len(generate(PROBLEMS[problem], n, count, "train", seed=0))))
+
+
+def _trainer(model: PtrNet, problem: str, sizes: range, batches: int) -> Trainer[GeometryTask]:
+    groups = [
+        generate(PROBLEMS[problem], n, BATCH * math.ceil(batches / len(sizes)), "train", seed=0)
+        for n in sizes
+    ]
+    config = TrainingConfig(epochs=1, batch_size=BATCH, learning_rate=4e-3, clip=2)
+    return Trainer(GeometryTask(model, PROBLEMS[problem], groups, []), config, seed=0)

@@ -1,0 +1,45 @@
+"""The parameters of dialogue models and of their decoding."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
+
+from pointerlab.settings import Settings
+
+Rate = Annotated[float, Field(ge=0, lt=1)]
+
+
+class GlmpConfig(Settings):
+    name: Literal["glmp"]
+    hops: PositiveInt = 3
+    """K"""
+    width: PositiveInt = 128
+    write_states: bool = True
+    """H: add the encoder's states to the history's slots."""
+    global_pointer: bool = True
+    """G: scale each slot by the global pointer."""
+    alpha: NonNegativeFloat = 1.0
+    """The weight of the global pointer's loss."""
+    beta: NonNegativeFloat = 1.0
+    """The weight of the sketch's loss."""
+    gamma: NonNegativeFloat = 1.0
+    """The weight of the local pointer's loss."""
+    dropout: Rate = 0.2
+    unknown_rate: Rate = 0.2
+    """The share of slots whose object is masked in training."""
+    teacher_forcing: Annotated[float, Field(ge=0, le=1)] = 1.0
+    """The share of batches whose decoder is fed the gold sketch, and not its own."""
+    embedding_scale: PositiveFloat = 1.0
+    """The standard deviation at which the shared table starts."""
+
+    @property
+    def label(self) -> str:
+        return (
+            f"glmp-k{self.hops}{'' if self.write_states else '-no-h'}{'' if self.global_pointer else '-no-g'}"
+        )
+
+
+class GreedyConfig(Settings):
+    record: bool = False
+    """R: copy no slot twice in a reply."""
+    longest_reply: PositiveInt = 100

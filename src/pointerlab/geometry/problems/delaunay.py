@@ -1,0 +1,86 @@
+"""The Delaunay triangulation: triangles by incentre, lexicographically, each in ascending order."""
+
+from collections.abc import Mapping, Sequence
+from statistics import fmean
+
+import numba
+import numpy as np
+
+from pointerlab.geometry.instances import Array, Solution
+from pointerlab.geometry.problems.problem import Problem, Scores
+
+TRIANGLE_END = "<ENDT>"
+
+
+@numba.njit(cache=True)  # type: ignore[untyped-decorator]
+def _triangulate(points: Array, triangles: Array) -> None:
+    """An advancing front: an edge's triangle has the point on its left that sees it at the widest angle."""
+    n = points.shape[1]
+    closed_in = np.full((n, n), -1)
+    for instance in range(len(points)):
+        x, y = points[instance, :, 0], points[instance, :, 1]
+        # The edge from any point to its nearest neighbour is a Delaunay edge.
+        nearest = 1 + int(np.argmin((x[1:] - x[0]) ** 2 + (y[1:] - y[0]) ** 2))
+        front, count = [(0, nearest), (nearest, 0)], 0
+        while front and count < triangles.shape[1]:
+            a, b = front.pop()
+            if closed_in[a, b] == instance:
+                continue
+            apex, least_cotangent = -1, np.inf
+            for c in range(n):
+                cross = (x[a] - x[c]) * (y[b] - y[c]) - (y[a] - y[c]) * (x[b] - x[c])
+                dot = (x[a] - x[c]) * (x[b] - x[c]) + (y[a] - y[c]) * (y[b] - y[c])
+                if cross > 0 and dot < least_cotangent * cross:
+                    apex, least_cotangent = c, dot / cross
+            if apex >= 0:
+                closed_in[a, b] = closed_in[b, apex] = closed_in[apex, a] = instance
+                front.append((apex, b))
+                front.append((a, apex))
+                triangles[instance, count] = a, b, apex
+                count += 1
+
+
+def _triangle_set(solution: Solution) -> set[tuple[int, ...]]:
+    """A last, unfinished triangle counts as a wrong one."""
+    return {tuple(sorted(solution[start : start + 3])) for start in range(0, len(solution), 3)}
+
+
+class Delaunay(Problem):
+    def longest_solution(self, n: int) -> int:
+        return 3 * (2 * n - 5)
+
+    def label(self, points: Array, labels: Array) -> None:
+        count, n, _ = points.shape
+        triangles = np.full((count, 2 * n - 5, 3), -1)
+        _triangulate(points, triangles)
+        triangles.sort()
+        corners = np.take_along_axis(points[..., 0] + 1j * points[..., 1], triangles.reshape(count, -1), 1)
+        corners = corners.reshape(triangles.shape)
+        opposite = np.abs(np.roll(corners, 1, -1) - np.roll(corners, 2, -1))
+        perimeter = opposite.sum(-1)
+        # Complex numbers sort lexicographically, and unused rows go last.
+        incentres = np.full(perimeter.shape, np.inf, complex)
+        np.divide((opposite * corners).sum(-1), perimeter, out=incentres, where=perimeter > 0)
+        ordered = np.take_along_axis(triangles, np.argsort(incentres)[..., None], 1)
+        labels[:, : self.longest_solution(n)] = ordered.reshape(count, -1) + 1
+
+    def score(self, points: Sequence[Array], truths: list[Solution], predictions: list[Solution]) -> Scores:
+        pairs = list(zip(map(_triangle_set, truths), map(_triangle_set, predictions), strict=True))
+        return {
+            "accuracy": 100 * fmean(true == found for true, found in pairs),
+            "triangle_coverage": 100 * fmean(len(true & found) / len(true) for true, found in pairs),
+            "triangle_precision": 100
+            * fmean(len(true & found) / max(len(found), 1) for true, found in pairs),
+        }
+
+    def merit(self, scores: Mapping[str, float]) -> float:
+        # Accuracy alone is zero throughout at large n.
+        return scores["accuracy"] + scores["triangle_coverage"]
+
+    def fault_in_label(self, label: Solution, points: Array) -> str | None:
+        whole = label and all(len(set(triangle)) == 3 for triangle in _triangle_set(label))
+        return None if whole else "a triangulation is one or more triples of different points"
+
+    def text(self, solution: Solution) -> str:
+        triples = (solution[start : start + 3] for start in range(0, len(solution), 3))
+        return f" {TRIANGLE_END} ".join(map(super().text, triples))

@@ -1,0 +1,88 @@
+"""The convex hull: from its lowest-numbered point, counter-clockwise, and back to that point."""
+
+from collections.abc import Mapping, Sequence
+from statistics import fmean
+
+import numba
+import numpy as np
+import shapely
+
+from pointerlab.geometry.instances import Array, Solution
+from pointerlab.geometry.problems.problem import Problem, Scores, without_closing_repeat
+
+MOST_NOT_SIMPLE = 0.01
+
+
+@numba.njit(cache=True)  # type: ignore[untyped-decorator]
+def _wrap(points: Array, labels: Array) -> None:
+    """Gift wrapping: the next vertex is the one with no point to the right of the edge to it."""
+    n = points.shape[1]
+    cycle = np.empty(n, np.int64)
+    for instance in range(len(points)):
+        x, y = points[instance, :, 0], points[instance, :, 1]
+        here = np.argmin(x)
+        count = 0
+        while count == 0 or (here != cycle[0] and count < n):
+            cycle[count] = here
+            count += 1
+            ahead = (here + 1) % n
+            for other in range(n):
+                turn = (x[ahead] - x[here]) * (y[other] - y[here]) - (y[ahead] - y[here]) * (
+                    x[other] - x[here]
+                )
+                if turn < 0:
+                    ahead = other
+            here = ahead
+        lowest = np.argmin(cycle[:count])
+        for step in range(count + 1):
+            labels[instance, step] = cycle[(lowest + step) % count] + 1
+
+
+def _same_polygon(truth: Solution, prediction: Solution) -> bool:
+    if len(truth) != len(prediction) or truth[0] not in prediction:
+        return False
+    start = prediction.index(truth[0])
+    rest = prediction[start + 1 :] + prediction[:start]
+    return truth[1:] in (rest, rest[::-1])
+
+
+def _polygons(points: Sequence[Array], cycles: list[Solution]) -> Array:
+    """One for each cycle, and None where it has fewer than three vertices."""
+    polygons = np.full(len(cycles), None)
+    drawn = [i for i, cycle in enumerate(cycles) if len(set(cycle)) >= 3]
+    if drawn:
+        corners = np.concatenate([points[i][np.subtract(cycles[i], 1)] for i in drawn])
+        owners = np.repeat(np.arange(len(drawn)), [len(cycles[i]) for i in drawn])
+        polygons[drawn] = shapely.polygons(shapely.linearrings(corners, indices=owners))
+    return polygons
+
+
+class Hull(Problem):
+    def longest_solution(self, n: int) -> int:
+        return n + 1
+
+    def label(self, points: Array, labels: Array) -> None:
+        _wrap(points, labels)
+
+    def score(self, points: Sequence[Array], truths: list[Solution], predictions: list[Solution]) -> Scores:
+        truths, predictions = (list(map(without_closing_repeat, cycles)) for cycles in (truths, predictions))
+        predicted = _polygons(points, predictions)
+        simple = shapely.is_valid(predicted)
+        # A polygon on the instance's own points lies inside their hull, so it covers its whole area.
+        covered = shapely.area(predicted[simple]) / shapely.area(_polygons(points, truths)[simple])
+        return {
+            "accuracy": 100 * fmean(map(_same_polygon, truths, predictions)),
+            "area": "FAIL" if np.mean(~simple) > MOST_NOT_SIMPLE else 100 * float(covered.mean()),
+            "simple_polygons": 100 * float(simple.mean()),
+        }
+
+    def merit(self, scores: Mapping[str, float]) -> float:
+        return scores["accuracy"]
+
+    def fault_in_label(self, label: Solution, points: Array) -> str | None:
+        cycle = without_closing_repeat(label)
+        if not len(set(cycle)) == len(cycle) >= 3:
+            return "a hull has three or more points, each once"
+        corners = points[np.subtract(cycle, 1)] - points[cycle[0] - 1]
+        twice_area = corners[:-1, 0] @ corners[1:, 1] - corners[:-1, 1] @ corners[1:, 0]
+        return None if twice_area else "the hull has no area"

@@ -1,0 +1,60 @@
+"""Teaching a model one problem, at one n or at several."""
+
+from dataclasses import dataclass
+from statistics import fmean
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from pointerlab.geometry.beam import beam_search
+from pointerlab.geometry.instances import Array, Instances
+from pointerlab.geometry.models.ptrnet import PtrNet
+from pointerlab.geometry.problems.problem import Problem
+
+Batch = tuple[Instances, Array]
+
+
+@dataclass
+class GeometryTask:
+    model: PtrNet
+    problem: Problem
+    train: list[Instances]
+    dev: list[Instances]
+    gains_from_bf16 = True
+
+    def batches(self, size: int, random: np.random.Generator) -> list[Batch]:
+        """One epoch. Each batch has a single n."""
+        batches = [
+            (group, rows)
+            for group in self.train
+            for rows in np.split(random.permutation(len(group)), range(size, len(group), size))
+        ]
+        return [batches[index] for index in random.permutation(len(batches))]
+
+    def losses(self, batch: Batch) -> dict[str, Tensor]:
+        group, rows = batch
+        labels = group.labels[rows].astype(np.int64)
+        labels = labels[:, : labels.any(0).sum() + 1]
+        points, targets = (
+            torch.from_numpy(x).to(self.model.v.device, non_blocking=True)
+            for x in (group.points[rows], labels)
+        )
+        return {"loss": self.model.loss(points, targets)}
+
+    def validate(self) -> tuple[float, dict[str, float]]:
+        """Greedy decoding, with each size weighted alike."""
+        by_size = [
+            self.problem.score(
+                list(group.points),
+                group.solutions,
+                beam_search(self.model, self.problem, group.points, width=1),
+            )
+            for group in self.dev
+        ]
+        scores = {
+            metric: fmean(float(scores[metric]) for scores in by_size)
+            for metric in by_size[0]
+            if all(scores[metric] != "FAIL" for scores in by_size)
+        }
+        return self.problem.merit(scores), scores

@@ -1,0 +1,88 @@
+"""One seed of one run, and the places of its files."""
+
+import hashlib
+import json
+import os
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel
+
+from pointerlab.files import read_text
+from pointerlab.pipeline.dialogue import DialogueExperiment
+from pointerlab.pipeline.geometry import GeometryExperiment
+from pointerlab.pipeline.params import DialogueRun, GeometryRun, PointData, Run
+from pointerlab.pipeline.profile import Profile
+from pointerlab.reporting.records import Provenance
+from pointerlab.training.checkpoints import Progress
+from pointerlab.training.tracking import TrackedRun, tracked
+
+
+class TrainingSummary(BaseModel):
+    """Kept beside the model's folder, whose own bytes depend on nothing but the run."""
+
+    progress: Progress
+    provenance: Provenance
+
+
+@dataclass(frozen=True)
+class Job:
+    profile: Profile
+    run: str
+    seed: int
+    outputs: Path
+
+    @classmethod
+    def of_run(cls, profile: Profile, run: str) -> list["Job"]:
+        return [cls(profile, run, seed, profile.artifacts) for seed in profile.params.runs[run].seeds]
+
+    @property
+    def label(self) -> str:
+        return f"{self.run} seed {self.seed}"
+
+    @property
+    def settings(self) -> Run:
+        return self.profile.params.runs[self.run]
+
+    @cached_property
+    def experiment(self) -> DialogueExperiment | GeometryExperiment:
+        run = self.settings
+        data, folder = self.profile.params.data[run.data], self.profile.data_folder(run.data)
+        if isinstance(data, PointData):
+            assert isinstance(run, GeometryRun)
+            return GeometryExperiment(run, data, folder)
+        assert isinstance(run, DialogueRun)
+        return DialogueExperiment(run, data, folder)
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        """Those that training depends on."""
+        config = self.profile.config(self.run)
+        return {name: value for name, value in config.items() if name != "decoding"} | {"seed": self.seed}
+
+    @cached_property
+    def inputs(self) -> dict[str, Any]:
+        return {"code": self.profile.code_hash(self.run), "sha256": self.profile.data_hashes(self.run)}
+
+    @property
+    def fingerprint(self) -> str:
+        return hashlib.sha256(json.dumps([self.parameters, self.inputs]).encode()).hexdigest()
+
+    def folder(self, kind: str) -> Path:
+        """`kind` is models, predictions or checkpoints."""
+        return self.outputs / kind / self.run / f"seed{self.seed}"
+
+    @property
+    def summary_file(self) -> Path:
+        return self.folder("models").with_suffix(".json")
+
+    def summary(self) -> TrainingSummary:
+        return TrainingSummary.model_validate_json(read_text(self.summary_file))
+
+    def tracked(self, progress: Progress) -> AbstractContextManager[TrackedRun]:
+        # Under `dvc exp run --temp`, DVC_ROOT is the real workspace.
+        root = Path(os.environ.get("DVC_ROOT", self.profile.root))
+        return tracked(root, self.profile.name, self.label, progress.attempt)

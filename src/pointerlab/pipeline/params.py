@@ -1,0 +1,151 @@
+"""The shape of `params.yaml`. Every stage checks the whole file before it does anything."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, Field, NonNegativeInt, PositiveInt, ValidationError, model_validator
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
+
+from pointerlab.dialogue.config import GlmpConfig, GreedyConfig
+from pointerlab.errors import InputError, PointerlabError
+from pointerlab.files import read_text
+from pointerlab.geometry.config import BeamConfig, PtrNetConfig
+from pointerlab.settings import Settings
+from pointerlab.training.config import TrainingConfig
+
+LARGEST_EXACT_TSP = 20
+
+
+def _distinct(values: list[int]) -> list[int]:
+    if len(set(values)) < len(values):
+        raise ValueError("a number is listed twice")
+    return values
+
+
+# Names become paths, DVC stage names and words of shell commands.
+Name = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_-]*$")]
+Seeds = Annotated[list[Annotated[int, Field(ge=0, lt=2**32)]], AfterValidator(_distinct)]
+Size = Annotated[int, Field(ge=3, le=2000)]
+
+
+class BabiData(Settings):
+    source: Literal["babi"]
+    task: Annotated[int, Field(ge=1, le=5)]
+
+
+class SmdData(Settings):
+    source: Literal["smd"]
+
+
+class SimulatedData(Settings):
+    source: Literal["simulator"]
+    train: PositiveInt
+    dev: PositiveInt
+    test: PositiveInt
+    restaurants: PositiveInt = 3
+    seed: NonNegativeInt = 0
+
+
+class PointData(Settings):
+    source: Literal["points"]
+    problem: Literal["hull", "delaunay", "tsp"]
+    n: Size
+    up_to: Size | None = None
+    """Train on every size from `n` to this."""
+    train: PositiveInt = 1_000_000
+    dev: PositiveInt = 3000
+    test: PositiveInt = 10_000
+    test_sizes: Annotated[list[Size], AfterValidator(_distinct)] = Field(default=[])
+    """By default, the largest size trained on."""
+    authors_tests: bool = True
+    """Test on the authors' file where there is one."""
+    seed: NonNegativeInt = 0
+
+    @property
+    def sizes(self) -> range:
+        return range(self.n, (self.up_to or self.n) + 1)
+
+    @property
+    def tested_sizes(self) -> list[int]:
+        return self.test_sizes or [self.sizes[-1]]
+
+    @model_validator(mode="after")
+    def _can_be_labelled(self) -> Self:
+        if not self.sizes:
+            raise ValueError("up_to is less than n")
+        if self.problem == "tsp" and max(*self.sizes, *self.tested_sizes) > LARGEST_EXACT_TSP:
+            raise ValueError(f"exact tours are computed only up to n = {LARGEST_EXACT_TSP}")
+        return self
+
+
+class _Run(Settings):
+    data: Name
+    seeds: Annotated[Seeds, Field(min_length=1)]
+    training: TrainingConfig
+
+
+class DialogueRun(_Run):
+    domain: Literal["dialogue"]
+    model: GlmpConfig
+    decoding: GreedyConfig
+
+
+class GeometryRun(_Run):
+    domain: Literal["geometry"]
+    model: PtrNetConfig
+    decoding: BeamConfig
+
+
+DialogueData = BabiData | SmdData | SimulatedData
+Run = DialogueRun | GeometryRun
+
+
+class Params(Settings):
+    profile: Name
+    root: str
+    """The project's folder, from this file's."""
+    published: Literal["none", "beside", "all"]
+    baseline_seeds: Seeds = Field(default=[])
+    """By default, each run's own."""
+    data: dict[Name, Annotated[DialogueData | PointData, Field(discriminator="source")]]
+    runs: dict[Name, Annotated[Run, Field(discriminator="domain")]]
+
+    @model_validator(mode="after")
+    def _runs_fit_their_data(self) -> Self:
+        for name, run in self.runs.items():
+            if run.data not in self.data:
+                raise ValueError(f"runs.{name}.data: {run.data} is not one of {', '.join(self.data)}")
+            if isinstance(run, GeometryRun) != isinstance(self.data[run.data], PointData):
+                raise ValueError(f"runs.{name}.data: {run.data} is not {run.domain} data")
+        return self
+
+
+def read_params(path: Path) -> Params:
+    try:
+        # YAML 1.2, as DVC reads it: 1e-3 is a number.
+        return Params.model_validate(YAML(typ="safe", pure=True).load(read_text(path)))
+    except YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        cause = getattr(error, "problem", None) or str(error).splitlines()[0]
+        raise InputError(path, mark and mark.line + 1, f"not valid YAML: {cause}") from error
+    except ValidationError as error:
+        raise PointerlabError("\n".join(_described(path, fault) for fault in error.errors())) from error
+
+
+def _described(path: Path, fault: Any) -> str:
+    keys = list(fault["loc"])
+    if keys[:1] in (["data"], ["runs"]):
+        del keys[2:3]  # Pydantic puts the entry's kind here.
+    node, line = YAML().load(read_text(path)), None
+    for key in keys:
+        if not isinstance(node, dict) or key not in node:
+            break
+        line, node = node.lc.data.get(key, [-1])[0] + 1, node[key]  # type: ignore[attr-defined]
+    if fault["type"] == "extra_forbidden":
+        cause = "unknown parameter"
+    elif isinstance(fault["input"], dict):
+        cause = fault["msg"].removeprefix("Value error, ")
+    else:
+        cause = f"{fault['msg'].removeprefix('Value error, ')}, but is {fault['input']!r}"
+    return str(InputError(path, line, f"{'.'.join(map(str, keys))}: {cause}" if keys else cause))

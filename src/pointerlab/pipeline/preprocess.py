@@ -1,0 +1,84 @@
+"""The preprocess stage: from downloads or a seed to a folder of examples, with the gold text of each test."""
+
+import math
+from pathlib import Path
+
+from pointerlab.dialogue import simulator
+from pointerlab.dialogue.corpus import Dialogue, corpus_lines, read_corpus
+from pointerlab.dialogue.entities import EntityTypes, read_babi_entities, read_kvret_entities
+from pointerlab.dialogue.examples import build_examples, save_examples
+from pointerlab.dialogue.kvret import read_kvret
+from pointerlab.dialogue.renaming import with_renamed
+from pointerlab.downloads import verified
+from pointerlab.files import write_atomically, write_lines
+from pointerlab.pipeline.params import BabiData, DialogueData, PointData, SimulatedData
+from pointerlab.pipeline.profile import Profile
+from pointerlab.pipeline.sources import BABI_SPLITS, sources
+
+# The kinds of entity that the OOV tests replace. Prices, party sizes and the simulator's features stay.
+REPLACED_IN_OOV = {"R_restaurant", "R_cuisine", "R_location", "R_town", "R_phone", "R_address"}
+RENAMED_DEV_DIALOGUES = 300
+
+
+def preprocess(profile: Profile, name: str) -> None:
+    data = profile.params.data[name]
+    files = {part: verified(profile.downloads, source) for part, source in sources(data).items()}
+    if isinstance(data, PointData):
+        prepare_points(data, files, profile.data_folder(name))
+    else:
+        prepare_dialogues(data, files, profile.data_folder(name))
+
+
+def prepare_dialogues(data: DialogueData, files: dict[str, Path], folder: Path) -> None:
+    splits, types = _corpus(data, files)
+    if "oov" in splits:
+        replaced = {entity for entity, kind in types.items() if kind in REPLACED_IN_OOV}
+        splits["dev_oov"] = with_renamed(splits["dev"][:RENAMED_DEV_DIALOGUES], replaced)
+    train = build_examples(splits["train"], types)
+    for split, dialogues in splits.items():
+        examples = train if split == "train" else build_examples(dialogues, types, train.words)
+        save_examples(folder / f"{split}.safetensors", examples)
+        write_lines(folder / f"{split}.txt", corpus_lines(dialogues))
+    if "entities" in files:
+        write_atomically(folder / files["entities"].name, files["entities"].read_bytes())
+
+
+def _corpus(data: DialogueData, files: dict[str, Path]) -> tuple[dict[str, list[Dialogue]], EntityTypes]:
+    if isinstance(data, BabiData):
+        return {split: read_corpus(files[split]) for split in BABI_SPLITS}, read_babi_entities(
+            files["entities"]
+        )
+    if isinstance(data, SimulatedData):
+        counts = {"train": data.train, "dev": data.dev, "test": data.test, "oov": data.test}
+        return {
+            split: simulator.simulate(
+                count, data.seed * len(counts) + index, split == "oov", data.restaurants
+            )
+            for index, (split, count) in enumerate(counts.items())
+        }, simulator.entity_types()
+    splits = {split: read_kvret(files[split], files["entities"]) for split in ("train", "dev", "test")}
+    return splits, read_kvret_entities(files["entities"])
+
+
+def prepare_points(data: PointData, files: dict[str, Path], folder: Path) -> None:
+    # Numba takes longer to import than a dialogue corpus does to prepare.
+    from pointerlab.geometry.files import Labelled, labelled_lines
+    from pointerlab.geometry.generate import Split, generate
+    from pointerlab.geometry.instances import save_instances
+    from pointerlab.geometry.problems import PROBLEMS
+
+    problem = PROBLEMS[data.problem]
+    counts: dict[Split, int] = {"train": data.train, "dev": data.dev}
+    for split, count in counts.items():
+        groups = [
+            generate(problem, n, math.ceil(count / len(data.sizes)), split, data.seed) for n in data.sizes
+        ]
+        save_instances(folder / f"{split}.safetensors", groups)
+    for n in data.tested_sizes:
+        if authors_file := files.get(f"n{n}"):
+            write_atomically(folder / f"n{n}.txt", authors_file.read_bytes())
+        else:
+            test = generate(problem, n, data.test, "test", data.seed)
+            write_lines(
+                folder / f"n{n}.txt", labelled_lines(Labelled(list(test.points), test.solutions), problem)
+            )

@@ -1,0 +1,108 @@
+"""A profile: a folder with `dvc.yaml` and `params.yaml`, and the places where its stages write."""
+
+import hashlib
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import Any
+
+from pointerlab.errors import InputError, PointerlabError
+from pointerlab.files import sha256_of
+from pointerlab.pipeline.params import Params, read_params
+from pointerlab.reporting.plan import Plan, PlannedRun
+
+DEFAULT_PROFILE = "core"
+PACKAGE = Path(__file__).parents[1]
+
+
+@dataclass(frozen=True)
+class Profile:
+    folder: Path
+    params: Params
+
+    @classmethod
+    def at(cls, folder: Path) -> "Profile":
+        return cls(folder.absolute(), read_params(folder / "params.yaml"))
+
+    @classmethod
+    def named(cls, name: str) -> "Profile":
+        """From the project's folder."""
+        folders = {DEFAULT_PROFILE: Path()} | {
+            path.parent.name: path.parent for path in sorted(Path().glob("profiles/*/params.yaml"))
+        }
+        if not Path("dvc.yaml").exists():
+            raise PointerlabError("there is no dvc.yaml here; run this in the project's folder")
+        if name not in folders:
+            raise PointerlabError(f"there is no profile {name!r}; choose from {', '.join(folders)}")
+        return cls.at(folders[name])
+
+    def __post_init__(self) -> None:
+        # A copied params.yaml that kept its name would overwrite the original's results.
+        expected = DEFAULT_PROFILE if self.root == self.folder.resolve() else self.folder.name
+        if self.name != expected:
+            raise InputError(
+                self.folder / "params.yaml", None, f"profile: must be {expected}, not {self.name}"
+            )
+
+    @property
+    def name(self) -> str:
+        return self.params.profile
+
+    @property
+    def root(self) -> Path:
+        return (self.folder / self.params.root).resolve()
+
+    @property
+    def artifacts(self) -> Path:
+        return self.root / "artifacts" / self.name
+
+    @property
+    def reports(self) -> Path:
+        return self.root / "reports" / self.name
+
+    @property
+    def downloads(self) -> Path:
+        return self.artifacts / "downloads"
+
+    def data_folder(self, data: str) -> Path:
+        return self.artifacts / "data" / data
+
+    def runs_matching(self, pattern: str | None) -> list[str]:
+        """A pattern with no wildcard matches anywhere in a name. Commas separate several."""
+        globs = [glob if set(glob) & set("*?[") else f"*{glob}*" for glob in (pattern or "*").split(",")]
+        runs = [run for run in self.params.runs if any(fnmatchcase(run, glob) for glob in globs)]
+        if not runs:
+            raise PointerlabError(
+                f"no run matches {pattern!r}; {self.name} has {', '.join(self.params.runs)}"
+            )
+        return runs
+
+    def config(self, run: str) -> dict[str, Any]:
+        """All that defines a run but its seeds, defaults included."""
+        settings = self.params.runs[run]
+        return settings.model_dump(exclude={"seeds"}) | {"data": self.params.data[settings.data].model_dump()}
+
+    @staticmethod
+    def code_of(domain: str) -> list[str]:
+        """The parts of the package that `dvc.yaml` makes a training depend on."""
+        return [domain, "kernels", "training", f"pipeline/{domain}.py", "pipeline/train.py"]
+
+    def code_hash(self, run: str) -> str:
+        parts = [PACKAGE / part for part in self.code_of(self.params.runs[run].domain)]
+        files = [file for part in parts for file in (part.rglob("*.py") if part.is_dir() else [part])]
+        hashes = sorted(f"{file.relative_to(PACKAGE).as_posix()} {sha256_of(file)}" for file in files)
+        return hashlib.sha256("\n".join(hashes).encode()).hexdigest()
+
+    def data_hashes(self, run: str) -> dict[str, str]:
+        folder = self.data_folder(self.params.runs[run].data)
+        hashes = {file.name: sha256_of(file) for file in sorted(folder.glob("[!.]*"))}
+        if not hashes:
+            raise InputError(folder, None, "is missing; run the preprocess stage first")
+        return hashes
+
+    def plan(self) -> Plan:
+        runs = self.params.runs
+        planned = {
+            name: PlannedRun(self.config(name), self.code_hash(name), runs[name].seeds) for name in runs
+        }
+        return Plan(self.name, self.reports, self.params.published, planned)

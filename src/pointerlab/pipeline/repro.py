@@ -1,0 +1,98 @@
+"""`dvc repro`, with independent stages side by side."""
+
+import json
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from pointerlab.downloads import Unreachable
+from pointerlab.errors import PointerlabError
+from pointerlab.locking import exclusive
+from pointerlab.pipeline.profile import DEFAULT_PROFILE, Profile
+from pointerlab.pipeline.scheduler import Scheduler, Step, say
+from pointerlab.pipeline.sources import download
+from pointerlab.reporting.records import read_record
+
+DVC = [sys.executable, "-m", "dvc", "--wait-for-lock"]
+UNTIMED_RUN_SECONDS = 60
+
+
+def reachable_profile(name: str | None) -> Profile:
+    """The named profile. With none named: `core`, or `offline` if its sources cannot be reached."""
+    profile = Profile.named(name or DEFAULT_PROFILE)
+    if name is None:
+        try:
+            download(profile)
+        except Unreachable as error:
+            say(f"{error}\n\nThe real data cannot be reached, so this runs the `offline` profile instead.")
+            say("It uses generated points and simulated dialogues, and reproduces no figure of the papers.\n")
+            return Profile.named("offline")
+    return profile
+
+
+@contextmanager
+def scheduler_of(profile: Profile, jobs: int) -> Iterator[Scheduler]:
+    with exclusive(
+        profile.artifacts / "repro.lock", f"stages of {profile.name} that are still running"
+    ) as lock:
+        yield Scheduler(profile.folder, profile.artifacts / "logs", jobs, lock)
+
+
+def reproduce(profile: Profile, runs: list[str], scheduler: Scheduler, *, check: bool = True) -> None:
+    """Bring these runs and the report up to date. Every run is tried before any failure is raised."""
+    steps = _stale(profile, list(_steps(profile, runs)))
+    say(f"{profile.name}: {len(steps)} stages to run, {scheduler.jobs} at a time; logs: {scheduler.logs}")
+    failed = scheduler.run(steps)
+    finished = profile.plan().finished_runs()
+    if finished:
+        failed += scheduler.run([_stage("report")])
+    if check and not failed and len(finished) == len(profile.params.runs):
+        failed += scheduler.run([_stage("check")])
+    raise_failures(scheduler, failed)
+
+
+def raise_failures(scheduler: Scheduler, failed: list[str]) -> None:
+    accounts = []
+    for name in failed:
+        lines = scheduler.log_of(name).read_text(errors="replace").strip().splitlines()
+        first = next((index for index, line in enumerate(lines) if line.startswith("Error:")), -10)
+        accounts += [f"{name} ({scheduler.log_of(name)}):", *(f"    {line}" for line in lines[first:])]
+    if failed:
+        raise PointerlabError("\n".join([f"{', '.join(failed)} failed", *accounts]))
+
+
+def seconds_a_seed(profile: Profile, run: str) -> float:
+    """As last measured."""
+    with suppress(PointerlabError):
+        return read_record(profile.plan().metric_file(run)).seeds[0].train_seconds
+    return UNTIMED_RUN_SECONDS
+
+
+def _stage(name: str, *after: str, seconds: float = 5) -> Step:
+    return Step(name, [*DVC, "repro", "--single-item", name], list(after), seconds)
+
+
+def _steps(profile: Profile, runs: list[str]) -> Iterator[Step]:
+    settings = profile.params.runs
+    yield _stage("download")
+    for data in dict.fromkeys(settings[run].data for run in runs):
+        yield _stage(f"preprocess@{data}", "download")
+    for run in runs:
+        seconds = 5 + seconds_a_seed(profile, run) * len(settings[run].seeds)
+        yield _stage(f"train@{run}", f"preprocess@{settings[run].data}", seconds=seconds)
+        yield _stage(f"evaluate@{run}", f"train@{run}", seconds=10)
+
+
+def _stale(profile: Profile, steps: list[Step]) -> list[Step]:
+    """One question to DVC, in place of starting it for each stage that has nothing to do."""
+    status = subprocess.run(
+        [*DVC, "status", "--json", "dvc.yaml"], cwd=profile.folder, capture_output=True, text=True
+    )
+    if status.returncode:
+        raise PointerlabError(f"dvc status failed: {status.stderr.strip()}")
+    stale = {name.rpartition(":")[2] for name in json.loads(status.stdout)}
+    for step in steps:
+        if not stale.isdisjoint(step.after):
+            stale.add(step.name)
+    return [step for step in steps if step.name in stale]

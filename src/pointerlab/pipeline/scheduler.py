@@ -1,0 +1,123 @@
+"""Commands run side by side, longest chain first, with a running account on standard error."""
+
+import os
+import re
+import subprocess
+import sys
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+
+SECONDS_BETWEEN_UPDATES = 15
+BYTES_A_JOB = 2 << 30
+TIME_LEFT = re.compile(r"(\d+) s left")
+
+
+@dataclass
+class Step:
+    name: str
+    command: list[str]
+    after: list[str] = field(default_factory=list)
+    """Steps that come earlier in the list and must succeed first."""
+    expected_seconds: float = 5
+
+
+@dataclass
+class _Running:
+    process: "subprocess.Popen[bytes]"
+    started: float
+
+
+def default_jobs() -> int:
+    """One for each core, as far as memory goes."""
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    return max(min(cores, round(os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") / BYTES_A_JOB)), 1)
+
+
+def say(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)
+
+
+@dataclass
+class Scheduler:
+    folder: Path
+    logs: Path
+    jobs: int
+    lock: int
+    """Each command inherits this descriptor, so the lock outlives a scheduler that is killed."""
+
+    def log_of(self, name: str) -> Path:
+        return self.logs / f"{name}.log"
+
+    def run(self, steps: list[Step]) -> list[str]:
+        """The names of the steps that failed. Those that wait for one of them are left out."""
+        waiting, running, failed, done = list(steps), dict[str, _Running](), list[str](), 0
+        expected, updated = {step.name: step.expected_seconds for step in steps}, time.monotonic()
+        chains = _chains(steps, expected)
+        try:
+            while waiting or running:
+                unfinished = {step.name for step in waiting} | running.keys()
+                ready = [step for step in waiting if unfinished.isdisjoint(step.after)]
+                for step in sorted(ready, key=lambda step: -chains[step.name])[: self.jobs - len(running)]:
+                    waiting.remove(step)
+                    running[step.name] = self._start(step)
+                time.sleep(0.05)
+                for name in [name for name, job in running.items() if job.process.poll() is not None]:
+                    job, done = running.pop(name), done + 1
+                    outcome = "FAILED" if job.process.returncode else "done"
+                    say(f"[{done}/{len(steps)}] {outcome}: {name} ({time.monotonic() - job.started:.0f} s)")
+                    if job.process.returncode:
+                        failed.append(name)
+                        waiting = _without_dependants(waiting, name)
+                if running and time.monotonic() - updated > SECONDS_BETWEEN_UPDATES:
+                    updated = time.monotonic()
+                    left = {step.name: step.expected_seconds for step in waiting}
+                    left |= {
+                        name: self._seconds_left(name, job, expected[name]) for name, job in running.items()
+                    }
+                    total = max(sum(left.values()) / self.jobs, *_chains(steps, left).values())
+                    say(f"[{done}/{len(steps)}] running: {', '.join(running)}; about {_duration(total)} left")
+        finally:
+            # After Ctrl-C the commands have the signal too, and need a moment to record it.
+            for job in running.values():
+                job.process.wait()
+        return failed
+
+    def _start(self, step: Step) -> _Running:
+        self.logs.mkdir(parents=True, exist_ok=True)
+        # The stages call `python`, which must be the one that runs this.
+        path = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
+        environment = os.environ | {"PATH": path, "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+        with self.log_of(step.name).open("wb") as log:
+            streams = {"stdin": subprocess.DEVNULL, "stdout": log.fileno(), "stderr": log.fileno()}
+            process = subprocess.Popen(
+                step.command, cwd=self.folder, env=environment, pass_fds=[self.lock], **streams
+            )  # type: ignore[call-overload]
+        return _Running(process, time.monotonic())
+
+    def _seconds_left(self, name: str, job: _Running, expected: float) -> float:
+        own_estimates = TIME_LEFT.findall(self.log_of(name).read_text(errors="replace"))
+        return max(
+            expected - (time.monotonic() - job.started), float(own_estimates[-1]) if own_estimates else 1
+        )
+
+
+def _chains(steps: list[Step], seconds: dict[str, float]) -> dict[str, float]:
+    """For each step, the seconds of the longest chain that starts with it."""
+    chains: dict[str, float] = {}
+    for step in reversed(steps):
+        following = [chains[later.name] for later in steps if step.name in later.after]
+        chains[step.name] = seconds.get(step.name, 0) + max(following, default=0)
+    return chains
+
+
+def _without_dependants(steps: list[Step], name: str) -> list[Step]:
+    lost = {name}
+    for step in steps:
+        if not lost.isdisjoint(step.after):
+            lost.add(step.name)
+    return [step for step in steps if step.name not in lost]
+
+
+def _duration(seconds: float) -> str:
+    return f"{seconds:.0f} s" if seconds < 120 else f"{seconds / 60:.0f} min"

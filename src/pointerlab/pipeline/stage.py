@@ -1,0 +1,20 @@
+"""What every stage script does first and last."""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+from pointerlab.errors import PointerlabError
+from pointerlab.pipeline.profile import Profile
+
+INTERRUPTED = 130
+
+
+def run_stage(work: Callable[..., None]) -> None:
+    """Call `work` with the profile of the current folder and the script's arguments."""
+    try:
+        work(Profile.at(Path()), *sys.argv[1:])
+    except (PointerlabError, OSError) as error:
+        sys.exit(f"Error: {error}")
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)

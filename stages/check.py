@@ -1,0 +1,17 @@
+"""Check the three claims, and fail if one of the first two does not hold."""
+
+from pointerlab.errors import PointerlabError
+from pointerlab.pipeline.profile import Profile
+from pointerlab.pipeline.stage import run_stage
+from pointerlab.reporting.check import check
+
+
+def main(profile: Profile) -> None:
+    findings = check(profile.plan())
+    if findings.failures:
+        raise PointerlabError(f"the check failed\n{findings.as_text()}")
+    print(findings.as_text())
+
+
+if __name__ == "__main__":
+    run_stage(main)
