@@ -11,7 +11,7 @@ repro: $(INSTALLED)
 	@$(BIN)/pointerlab repro $(SELECTION) $(if $(filter-out 0,$(MISSING)),--missing)
 
 test: $(INSTALLED)
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup -q
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal -q
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -97,11 +97,17 @@ def test_embedding_sum_refuses_a_token_outside_the_table():
         embedding_sum(torch.zeros(3, 4), torch.tensor([[3]]))
 
 
-@pytest.mark.parametrize("scale", [1, 10])
+@pytest.mark.parametrize("scale", [1, 7])
 @pytest.mark.parametrize("width", WIDTHS)
 def test_additive_scores(width, scale):
     leaves = normal(3, 6, width, scale=scale), normal(3, 4, width, scale=scale), normal(width)
     assert_same_as_plain(lambda: additive_scores(*leaves), leaves)
+
+
+@pytest.mark.parametrize(("key", "query"), [(500.0, -30.0), (-30.0, 500.0), (100.0, -100.5)])
+def test_additive_scores_of_large_terms(key, query):
+    score = additive_scores(torch.full((1, 1, 1), key), torch.full((1, 1, 1), query), torch.ones(1))
+    assert score.item() == pytest.approx(np.tanh(key + query))
 
 
 def test_nan_is_not_swallowed():

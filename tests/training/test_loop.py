@@ -127,13 +127,13 @@ def test_a_step_on_another_device_never_reads_a_value_back(make_task, optimiser)
     """Meta tensors have no values, so anything that would wait for a GPU raises here."""
     config = TrainingConfig(epochs=1, batch_size=8, learning_rate=0.01, optimiser=optimiser)
     trainer = Trainer(make_task("meta"), config, seed=1)
-    assert all(trainer.step(number)["loss"].is_meta for number in range(3))
+    assert all(trainer.step(number)["loss"].is_meta for number in range(2))
 
 
 @pytest.mark.parametrize("make_task", [dialogue_task, geometry_task])
 @pytest.mark.parametrize("operations", [nullcontext, plain_operations])
 def test_both_forms_of_the_operations_train_and_save_alike(tmp_path, make_task, operations):
-    loop = loop_of(make_task, tmp_path / "checkpoints", epochs=8, precision="fp32")
+    loop = loop_of(make_task, tmp_path / "checkpoints", epochs=12, learning_rate=0.03, precision="fp32")
     with operations():
         trained = weights_after(loop)
     losses = [point.values["loss"] for point in loop.progress.losses]

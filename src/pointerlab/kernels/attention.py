@@ -1,7 +1,8 @@
 """Additive attention, without its batch × steps × positions × width tensor.
 
 tanh(k + q) = 1 − 2 / (1 + e^2k · e^2q), so the exponentials are taken once a key and once a query, and each
-pair costs one division. That is exact while no single |k| or |q| passes 43.
+pair costs one division. The exponentials stop at |k| or |q| of 43, which matters only where the other is
+large enough to undo it. The plain form takes over there.
 """
 
 from typing import Any
@@ -12,6 +13,8 @@ from torch import Tensor
 
 from pointerlab.kernels.dispatch import Array, array, tuned
 from pointerlab.kernels.simd import LANES, exp, helper, kernel, load, store, total, zeros
+
+LARGEST_SAFE = 43 - 9  # In fp32, tanh 9 is 1.
 
 
 @helper
@@ -83,12 +86,17 @@ class _AdditiveScores(torch.autograd.Function):
         return gradients
 
 
+def _is_large(values: Tensor) -> bool:
+    lowest, highest = values.detach().aminmax()
+    return max(-float(lowest), float(highest)) > LARGEST_SAFE
+
+
 def additive_scores(keys: Tensor, queries: Tensor, v: Tensor) -> Tensor:
     """`v · tanh(key + query)` as (batch, steps, positions), in the precision of `v`.
 
     `keys` is (batch, positions, width) and `queries` (batch, steps, width).
     """
-    if not tuned(keys):
+    if not tuned(keys) or (_is_large(queries) and _is_large(keys)):
         return (torch.tanh(keys[:, None] + queries[:, :, None]) * v).sum(-1)
     keys, queries = (x.to(v.dtype, memory_format=torch.contiguous_format) for x in (keys, queries))
     scores: Tensor = _AdditiveScores.apply(keys, queries, v)

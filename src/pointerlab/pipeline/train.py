@@ -2,6 +2,7 @@
 
 import platform
 import subprocess
+import uuid
 from importlib.metadata import version
 
 import torch
@@ -38,6 +39,7 @@ def train(job: Job) -> None:
                 job.parameters,
                 provenance.model_dump() | job.inputs | {"mlflow.source.git.commit": provenance.commit},
             )
+            run.take_over(uuid.uuid5(uuid.NAMESPACE_URL, f"{platform.node()}:{checkpoints}").hex)
             run.log_progress(loop.progress)
             progress = loop.run(job.label, run.log_progress)
             save_model(job.folder("models"), task.model, description)

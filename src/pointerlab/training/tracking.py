@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 os.environ.setdefault("MLFLOW_DISABLE_TELEMETRY", "true")
-os.environ.setdefault("MLFLOW_LOGGING_LEVEL", "WARNING")
+os.environ.setdefault("MLFLOW_LOGGING_LEVEL", "CRITICAL")  # It logs each error that it raises.
 
 from mlflow import MlflowClient
 from mlflow.entities import Metric, Param, RunTag
@@ -32,6 +32,14 @@ class TrackedRun:
             params=[Param(name, str(value)) for name, value in _flat(parameters)],
             tags=[RunTag(name, str(value)) for name, value in _flat(tags)],
         )
+
+    def take_over(self, place: str) -> None:
+        """Runs that were killed where this one now trains had no chance to say so."""
+        experiment = self.client.get_run(self.run_id).info.experiment_id
+        for run in self.client.search_runs([experiment], f"tags.place = '{place}' and status = 'RUNNING'"):
+            if run.info.run_id != self.run_id:
+                self.client.set_terminated(run.info.run_id, "KILLED")
+        self.client.set_tag(self.run_id, "place", place)
 
     def log_progress(self, progress: Progress) -> None:
         """A point that an earlier process logged has the same time stamp, and MLflow keeps it once."""

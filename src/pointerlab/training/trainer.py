@@ -13,7 +13,6 @@ from pointerlab.training.machine import has_bf16_units
 from pointerlab.training.muon import Muon
 from pointerlab.training.task import Task
 
-
 AnyTask = TypeVar("AnyTask", bound=Task)
 
 

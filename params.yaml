@@ -1,0 +1,71 @@
+# The core profile: a few real cells of each paper. docs/parameters.md lists every parameter.
+profile: core
+root: .
+published: beside
+baseline_seeds: [1, 2, 3]
+
+data:
+  babi1: {source: babi, task: 1}
+  babi4: {source: babi, task: 4}
+  smd: {source: smd}
+  hull10: {source: points, problem: hull, n: 10}
+  delaunay5: {source: points, problem: delaunay, n: 5, train: 2000000}
+  tsp5: {source: points, problem: tsp, n: 5, train: 300000}
+  tsp10: {source: points, problem: tsp, n: 10}
+
+runs:
+  babi1-glmp-k1:
+    domain: dialogue
+    data: babi1
+    seeds: [1]
+    model: {name: glmp, hops: 1, width: 64, embedding_scale: 0.3}
+    training: {epochs: 8, batch_size: 32, learning_rate: 0.008, evaluations: 2}
+    decoding: {record: false}
+
+  babi4-glmp-k1:
+    domain: dialogue
+    data: babi4
+    seeds: [1]
+    model: {name: glmp, hops: 1, width: 64, embedding_scale: 0.3}
+    training: {epochs: 6, batch_size: 32, learning_rate: 0.008, evaluations: 2}
+    decoding: {record: false}
+
+  smd-glmp-k3:
+    domain: dialogue
+    data: smd
+    seeds: [1]
+    model: {name: glmp, hops: 3, width: 128, embedding_scale: 0.2}
+    training: {epochs: 20, batch_size: 32, learning_rate: 0.004, weight_decay: 0.1, evaluations: 20}
+    decoding: {record: true}
+
+  hull10-ptrnet:
+    domain: geometry
+    data: hull10
+    seeds: [1]
+    model: {name: ptrnet, width: 64, attention: 64}
+    training: {epochs: 2, batch_size: 256, optimiser: muon, learning_rate: 0.015, clip: 2}
+    decoding: {beam: 8}
+
+  delaunay5-ptrnet:
+    domain: geometry
+    data: delaunay5
+    seeds: [1]
+    model: {name: ptrnet, width: 128, attention: 128}
+    training: {epochs: 1.5, batch_size: 256, optimiser: muon, learning_rate: 0.01, decay: 0.5, clip: 2}
+    decoding: {beam: 8}
+
+  tsp5-ptrnet:
+    domain: geometry
+    data: tsp5
+    seeds: [1]
+    model: {name: ptrnet, width: 64, attention: 64}
+    training: {epochs: 1, batch_size: 256, optimiser: muon, learning_rate: 0.015, clip: 2, evaluations: 2}
+    decoding: {beam: 8}
+
+  tsp10-ptrnet:
+    domain: geometry
+    data: tsp10
+    seeds: [1]
+    model: {name: ptrnet, width: 64, attention: 64}
+    training: {epochs: 1.5, batch_size: 256, optimiser: muon, learning_rate: 0.015, clip: 2}
+    decoding: {beam: 8}

@@ -1,0 +1,74 @@
+import re
+from pathlib import Path
+
+import pytest
+from ruamel.yaml import YAML
+
+from pointerlab.errors import PointerlabError
+from pointerlab.pipeline.profile import Profile
+from pointerlab.pipeline.sources import sources
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("hops: 1", "hopps: 1", "params.yaml:13: runs.talk.model.hopps: unknown parameter"),
+        (
+            "hops: 1",
+            "hops: '1'",
+            "params.yaml:13: runs.talk.model.hops: Input should be a valid integer, but is '1'",
+        ),
+        ("hops: 1", "hops: true", "runs.talk.model.hops: Input should be a valid integer"),
+        ("hops: 1", "hops: 0", "runs.talk.model.hops: Input should be greater than 0"),
+        ("2e-2", ".nan", "runs.talk.training.learning_rate: Input should be a finite number"),
+        ("epochs: 8, ", "", "params.yaml:14: runs.talk.training.epochs: Field required"),
+        ("decoding: {}", "decoding: {}\n    seed: 3", "params.yaml:16: runs.talk.seed: unknown parameter"),
+        ("root: .", "root: .\nepochs: 3", "params.yaml:4: epochs: unknown parameter"),
+        ("seeds: [1]", "seeds: [1, 1]", "runs.talk.seeds: a number is listed twice"),
+        ("data: talk", "data: chat", "runs.talk.data: chat is not one of talk, points"),
+        ("data: talk", "data: points", "runs.talk.data: points is not dialogue data"),
+        ("up_to: 6", "up_to: 21", "data.points: exact tours are computed only up to n = 20"),
+        ("domain: geometry", "domain: maths", "runs.tour: Input tag 'maths' found using 'domain'"),
+        ("  tour:", "  tour; ls:", "runs.tour; ls: String should match pattern"),
+        ("profile: core", "profile: offline", "profile: must be core, not offline"),
+        ("{beam: 2}", "{beam: 2, beam: 3}", "params.yaml:22: not valid YAML: found duplicate key"),
+    ],
+)
+def test_a_bad_parameter_is_refused_by_name(tmp_path, small_params, old, new, message):
+    (tmp_path / "params.yaml").write_text(small_params.replace(old, new, 1))
+    with pytest.raises(PointerlabError, match=re.escape(message)):
+        Profile.at(tmp_path)
+
+
+def test_patterns_pick_runs(tmp_path, small_params):
+    (tmp_path / "params.yaml").write_text(small_params)
+    profile = Profile.at(tmp_path)
+    assert [profile.runs_matching(p) for p in (None, "ou", "ta*", "tour,talk")] == [
+        ["talk", "tour"],
+        ["tour"],
+        ["talk"],
+        ["talk", "tour"],
+    ]
+    with pytest.raises(PointerlabError, match="no run matches 'hull'"):
+        profile.runs_matching("hull")
+
+
+def test_the_profiles_share_their_stages_and_no_output(monkeypatch):
+    monkeypatch.chdir(ROOT)
+    core, offline, paper = profiles = [Profile.named(name) for name in ("core", "offline", "paper")]
+    assert {(profile.folder / "dvc.yaml").resolve() for profile in profiles} == {ROOT.resolve() / "dvc.yaml"}
+    assert len({folder for profile in profiles for folder in (profile.artifacts, profile.reports)}) == 6
+    assert offline.params.published == "none"
+    assert not any(map(sources, offline.params.data.values()))
+    assert all(any(map(sources, profile.params.data.values())) for profile in (core, paper))
+
+
+def test_the_code_hash_covers_what_dvc_watches(monkeypatch):
+    monkeypatch.chdir(ROOT)
+    deps = YAML(typ="safe").load(ROOT / "dvc.yaml")["stages"]["train"]["do"]["deps"]
+    watched = {dep.replace("${item.domain}", "geometry").partition("src/pointerlab/")[2] for dep in deps} - {
+        ""
+    }
+    assert watched == set(Profile.named("core").code_of("geometry"))
