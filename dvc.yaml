@@ -19,6 +19,7 @@ stages:
         - ${root}/artifacts/${profile}/downloads
         - ${root}/src/pointerlab/dialogue
         - ${root}/src/pointerlab/geometry
+        - ${root}/src/pointerlab/pipeline/params.py
         - ${root}/src/pointerlab/pipeline/preprocess.py
       params:
         - data.${key}
@@ -53,7 +54,7 @@ stages:
         - ${root}/src/pointerlab/${item.domain}
         - ${root}/src/pointerlab/pipeline/evaluate.py
       params:
-        - runs.${key}.decoding
+        - runs.${key}
       # Committed files persist, so that a stage which fails leaves the earlier result in place.
       outs:
         - ${root}/artifacts/${profile}/predictions/${key}

@@ -20,6 +20,6 @@ runs:
     domain: geometry
     data: hull50
     seeds: [1]
-    model: {name: ptrnet, width: 64, attention: 64}
-    training: {epochs: 14, batch_size: 128, optimiser: muon, learning_rate: 0.01, clip: 2}
+    model: {name: ptrnet, width: 128, attention: 64}
+    training: {epochs: 7, batch_size: 256, optimiser: muon, learning_rate: 0.01, weight_decay: 0.03, clip: 2, evaluations: 10}
     decoding: {beam: 8}

@@ -2,13 +2,13 @@
 
 import csv
 import os
-import sys
 import time
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
+from pointerlab.console import say
 from pointerlab.errors import PointerlabError
 from pointerlab.files import read_text, sha256_of
 
@@ -83,7 +83,7 @@ def _fetch_one(source: Source, path: Path) -> Path:
     import pooch
 
     def transfer(location: str, partial: str, _: object) -> None:
-        print(f"fetching {source.file} ({source.size / 1e6:.1f} MB)", file=sys.stderr)
+        say(f"fetching {source.file} ({source.size / 1e6:.1f} MB)")
         try:
             if "://" in location:
                 _download(location, partial, source.size)
@@ -130,7 +130,7 @@ def _download(url: str, partial: str, size: int) -> None:
             cause, may_pass = _diagnose(error)
             if pause is None or not may_pass:
                 raise Unreachable(url, cause) from error
-            print(f"{cause}; trying again", file=sys.stderr)
+            say(f"{cause}; trying again")
             time.sleep(pause)
 
 

@@ -3,7 +3,8 @@
 import hashlib
 import json
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -32,21 +33,26 @@ def read_json(path: Path) -> Any:
         raise InputError(path, error.lineno, f"not valid JSON: {error.msg}") from error
 
 
-def write_atomically(path: Path, content: bytes | str) -> None:
-    """Leave `path` with all of `content` or as it was, whatever happens to the process or the disk."""
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A file to write. `path` ends as all of it or as it was, whatever happens to the process or the disk."""
     partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
-            with partial.open("wb") as file:
-                file.write(content.encode() if isinstance(content, str) else content)
-                file.flush()
+            yield partial
+            with partial.open("rb") as file:
                 os.fsync(file.fileno())
             partial.replace(path)
         finally:
             partial.unlink(missing_ok=True)
     except OSError as error:
         raise PointerlabError(f"cannot write {path}: {error.strerror}") from error
+
+
+def write_atomically(path: Path, content: bytes | str) -> None:
+    with replacing(path) as partial:
+        partial.write_bytes(content.encode() if isinstance(content, str) else content)
 
 
 def write_json(path: Path, value: object) -> None:

@@ -1,10 +1,11 @@
 """One process at a time. The system frees a lock when its last holder ends, however it ends."""
 
 import fcntl
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+from pointerlab.console import say
 
 
 @contextmanager
@@ -16,6 +17,6 @@ def exclusive(path: Path, waiting_for: str | None = None) -> Iterator[int]:
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
             if waiting_for:
-                print(f"Waiting for {waiting_for} to end.", file=sys.stderr, flush=True)
+                say(f"Waiting for {waiting_for} to end.")
             fcntl.flock(file, fcntl.LOCK_EX)
         yield file.fileno()

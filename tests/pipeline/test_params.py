@@ -42,6 +42,15 @@ def test_a_bad_parameter_is_refused_by_name(tmp_path, small_params, old, new, me
         Profile.at(tmp_path)
 
 
+def test_two_runs_for_one_cell_need_a_label(tmp_path, small_params):
+    again = small_params[small_params.index("  tour:") :].replace("tour:", "wider:")
+    (tmp_path / "params.yaml").write_text(small_params + again)
+    with pytest.raises(PointerlabError, match=r"runs\.wider fills the same cells as runs\.tour"):
+        Profile.at(tmp_path)
+    (tmp_path / "params.yaml").write_text(small_params + again + "    label: ptrnet-wide\n")
+    assert Profile.at(tmp_path).params.runs["wider"].label == "ptrnet-wide"
+
+
 def test_patterns_pick_runs(tmp_path, small_params):
     (tmp_path / "params.yaml").write_text(small_params)
     profile = Profile.at(tmp_path)

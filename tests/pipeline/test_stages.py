@@ -91,6 +91,11 @@ def test_bare_dvc_refuses_an_unknown_parameter_before_training(project):
     assert " steps" not in output
 
 
+def test_old_weights_are_never_scored_under_new_parameters(project):
+    project.set("runs.talk.model.alpha", 0.5)
+    assert "trained with other parameters" in project.run("python stages/evaluate.py talk", fails=True)
+
+
 def test_the_check_fails_on_a_model_with_its_pointer_broken(project):
     assert "The check passed." in project.run("pointerlab check")
     path = project.folder / "artifacts/core/models/talk/seed1/weights.safetensors"

@@ -34,7 +34,10 @@ def test_after_kill_9_the_same_command_ends_with_the_same_weights_in_the_same_ru
     log = project.folder / "artifacts/core/logs/train@tour.log"
     kill_in_mid_run(project, command, log)
     assert not (project.folder / WEIGHTS).exists()
-    project.run(command)
+    # The kill could also have come while DVC was rewriting these.
+    for file in "dvc.lock", ".dvc/tmp/rwlock":
+        (project.folder / file).write_text("")
+    assert "preprocess@" not in project.run(command)
     assert "resuming at step" in log.read_text()
     assert (project.folder / WEIGHTS).read_bytes() == (finished_project.folder / WEIGHTS).read_bytes()
     assert list(json.loads(project.run("dvc status --json train@tour evaluate@tour"))) == []

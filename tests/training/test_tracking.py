@@ -1,3 +1,5 @@
+import math
+
 import pytest
 from mlflow import MlflowClient
 
@@ -27,9 +29,8 @@ def test_a_run_ends_as_its_process_did(tmp_path, monkeypatch):
         "finished": "FINISHED",
     }
     assert runs["failed"].data.tags["error"] == "why"
-    assert (runs["finished"].data.metrics, runs["finished"].data.tags["n5/area"]) == (
-        {"n5/accuracy": 1.5},
-        "FAIL",
+    assert runs["finished"].data.metrics == pytest.approx(
+        {"n5/accuracy": 1.5, "n5/area": math.nan}, nan_ok=True
     )
 
 

@@ -6,12 +6,13 @@ from statistics import fmean
 import numpy as np
 import torch
 
+from pointerlab.arrays import Array
 from pointerlab.bench.data import corpus_named, downloaded
 from pointerlab.bench.training import train_briefly, training_work
 from pointerlab.bench.work import Done, Work
 from pointerlab.dialogue.config import GlmpConfig, GreedyConfig
 from pointerlab.dialogue.decoding import decode
-from pointerlab.dialogue.examples import Array, Examples, load_examples
+from pointerlab.dialogue.examples import Examples, load_examples
 from pointerlab.dialogue.task import DialogueTask
 from pointerlab.pipeline.dialogue import DialogueExperiment
 from pointerlab.pipeline.params import DialogueData, DialogueRun, SimulatedData

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from pointerlab.bench.work import Work, rates
+from pointerlab.console import say
 from pointerlab.errors import PointerlabError
 
 PEERS_YARDSTICK = 535
@@ -71,7 +72,7 @@ def run_cases(names: list[str], threads: int, seconds: float) -> dict[str, Resul
     results: dict[str, Result] = {}
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), max_tasks_per_child=1) as pool:
         for name in names:
-            print(f"Timing {name}", file=sys.stderr, flush=True)
+            say(f"Timing {name}")
             results[name] = result = pool.submit(_measure, name, threads, seconds).result()
             if peer := CASES[name].peer:
                 result["peer_per_second"] = peer * results["yardstick"]["per_second"] / PEERS_YARDSTICK

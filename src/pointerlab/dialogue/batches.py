@@ -6,7 +6,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from pointerlab.dialogue.examples import Array, Examples
+from pointerlab.arrays import Array
+from pointerlab.dialogue.examples import Examples
 from pointerlab.dialogue.vocabulary import UNKNOWN
 from pointerlab.kernels.embedding import ABSENT
 from pointerlab.kernels.segments import Segments, ranges

@@ -8,9 +8,10 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from pointerlab.arrays import Array
 from pointerlab.dialogue.batches import Batcher, Context
 from pointerlab.dialogue.config import GreedyConfig
-from pointerlab.dialogue.examples import Array, Examples
+from pointerlab.dialogue.examples import Examples
 from pointerlab.dialogue.models.glmp import Encoding, Glmp
 from pointerlab.dialogue.vocabulary import START, STOP, TAG_PREFIX, shown
 from pointerlab.kernels.linear import product

@@ -8,18 +8,15 @@ from array import array
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import safetensors.numpy
-from numpy.typing import NDArray
 
+from pointerlab.arrays import Array, save_arrays
 from pointerlab.dialogue.corpus import MAX_FACT_TOKENS, Dialogue, Turn, object_first
 from pointerlab.dialogue.entities import EntityTypes
 from pointerlab.dialogue.vocabulary import NULL, RESERVED, STOP, TAG_PREFIX, Vocabulary
-from pointerlab.files import write_atomically
 
-Array = NDArray[Any]
 NO_TOKEN = -1
 UNTYPED = "entity"
 
@@ -137,7 +134,7 @@ class _Builder:
 
 def save_examples(path: Path, examples: Examples) -> None:
     words = np.frombuffer("\n".join(examples.words).encode(), np.uint8)
-    write_atomically(path, safetensors.numpy.save(vars(examples) | {"words": words}))
+    save_arrays(path, vars(examples) | {"words": words})
 
 
 def load_examples(path: Path) -> Examples:

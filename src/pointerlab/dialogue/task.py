@@ -7,10 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from torch import Tensor
 
+from pointerlab.arrays import Array
 from pointerlab.dialogue.batches import Batcher
 from pointerlab.dialogue.config import GreedyConfig
 from pointerlab.dialogue.decoding import decode
-from pointerlab.dialogue.examples import Array, Examples
+from pointerlab.dialogue.examples import Examples
 from pointerlab.dialogue.models.glmp import Glmp
 
 

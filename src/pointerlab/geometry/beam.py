@@ -4,7 +4,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from pointerlab.geometry.instances import END, Array, Solution, unpadded
+from pointerlab.arrays import Array
+from pointerlab.geometry.instances import END, Solution, unpadded
 from pointerlab.geometry.models.ptrnet import Encoding, PtrNet
 from pointerlab.geometry.problems.problem import Problem
 

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pointerlab.arrays import Array
 from pointerlab.errors import InputError
 from pointerlab.files import read_text
-from pointerlab.geometry.instances import Array, Solution
+from pointerlab.geometry.instances import Solution
 from pointerlab.geometry.problems.delaunay import TRIANGLE_END
 from pointerlab.geometry.problems.problem import Problem
 

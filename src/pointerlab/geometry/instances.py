@@ -2,15 +2,12 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import safetensors.numpy
-from numpy.typing import NDArray
 
-from pointerlab.files import write_atomically
+from pointerlab.arrays import Array, save_arrays
 
-Array = NDArray[Any]
 Solution = list[int]
 """Point numbers from 1, in the order of the paper's labels."""
 
@@ -44,7 +41,7 @@ def unpadded(labels: Array) -> list[Solution]:
 
 def save_instances(path: Path, groups: list[Instances]) -> None:
     arrays = {f"{name}.{group.n}": values for group in groups for name, values in vars(group).items()}
-    write_atomically(path, safetensors.numpy.save(arrays))
+    save_arrays(path, arrays)
 
 
 def load_instances(path: Path) -> list[Instances]:

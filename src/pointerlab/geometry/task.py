@@ -7,8 +7,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from pointerlab.arrays import Array
 from pointerlab.geometry.beam import beam_search
-from pointerlab.geometry.instances import Array, Instances
+from pointerlab.geometry.instances import Instances
 from pointerlab.geometry.models.ptrnet import PtrNet
 from pointerlab.geometry.problems.problem import Problem
 
@@ -36,11 +37,7 @@ class GeometryTask:
         group, rows = batch
         labels = group.labels[rows].astype(np.int64)
         labels = labels[:, : labels.any(0).sum() + 1]
-        points, targets = (
-            torch.from_numpy(x).to(self.model.v.device, non_blocking=True)
-            for x in (group.points[rows], labels)
-        )
-        return {"loss": self.model.loss(points, targets)}
+        return {"loss": self.model.loss(self._tensor(group.points[rows]), self._tensor(labels))}
 
     def validate(self) -> tuple[float, dict[str, float]]:
         """Greedy decoding, with each size weighted alike."""
@@ -58,3 +55,6 @@ class GeometryTask:
             if all(scores[metric] != "FAIL" for scores in by_size)
         }
         return self.problem.merit(scores), scores
+
+    def _tensor(self, values: Array) -> Tensor:
+        return torch.from_numpy(values).to(self.model.v.device, non_blocking=True)

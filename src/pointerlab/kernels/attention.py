@@ -11,7 +11,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from pointerlab.kernels.dispatch import Array, array, tuned
+from pointerlab.arrays import Array
+from pointerlab.kernels.dispatch import array, tuned
 from pointerlab.kernels.simd import LANES, exp, helper, kernel, load, store, total, zeros
 
 LARGEST_SAFE = 43 - 9  # In fp32, tanh 9 is 1.

@@ -3,12 +3,10 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import Any
 
 import torch
-from numpy.typing import NDArray
 
-Array = NDArray[Any]
+from pointerlab.arrays import Array
 
 _plain_only = ContextVar("plain_only", default=False)
 

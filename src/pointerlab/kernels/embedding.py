@@ -6,7 +6,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from pointerlab.kernels.dispatch import Array, array, tuned
+from pointerlab.arrays import Array
+from pointerlab.kernels.dispatch import array, tuned
 from pointerlab.kernels.simd import LANES, kernel, load, store, zeros
 
 ABSENT = -1

@@ -11,7 +11,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from pointerlab.kernels.dispatch import Array, array, tuned
+from pointerlab.arrays import Array
+from pointerlab.kernels.dispatch import array, tuned
 from pointerlab.kernels.linear import multiply_add, product
 from pointerlab.kernels.segments import Segments
 from pointerlab.kernels.simd import LANES, helper, kernel, load, sigmoid, store, tanh

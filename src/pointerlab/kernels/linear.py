@@ -11,7 +11,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from pointerlab.kernels.dispatch import Array, array, tuned
+from pointerlab.arrays import Array
+from pointerlab.kernels.dispatch import array, tuned
 from pointerlab.kernels.simd import LANES, helper, kernel, load, store
 
 # A block of DEPTH × LANES values of the right operand stays in the first cache for BAND rows of the left.

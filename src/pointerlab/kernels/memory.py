@@ -8,7 +8,8 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from pointerlab.kernels.dispatch import Array, array, tuned
+from pointerlab.arrays import Array
+from pointerlab.kernels.dispatch import array, tuned
 from pointerlab.kernels.linear import multiply_add
 from pointerlab.kernels.segments import Segments
 from pointerlab.kernels.simd import LANES, kernel, load, store, total, zeros

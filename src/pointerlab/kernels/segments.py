@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from pointerlab.kernels.dispatch import Array
+from pointerlab.arrays import Array
 
 
 def ranges(starts: Array, lengths: Array, step: int = 1) -> Array:

@@ -1,11 +1,12 @@
 """A wide fp32 vector for numba, which has none of its own.
 
-LLVM cuts it into the registers of whatever CPU it runs on. Numba's cache looks only at a kernel's own file:
-after changing this one, delete `__pycache__` beside it.
+LLVM cuts it into the registers of whatever CPU it runs on.
 """
 
+import hashlib
 import operator
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import llvmlite.binding as llvm
@@ -20,14 +21,21 @@ _FEATURES = numba.config.CPU_FEATURES or llvm.get_host_cpu_features().flatten()
 # The matrix product keeps six of these in registers, with room for its operands.
 LANES = 64 if "+avx512f" in _FEATURES else 16
 
+_SOURCES = hashlib.sha256(b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py")))))
+
 _FLOATS = ir.VectorType(ir.FloatType(), LANES)
 _INTEGERS = ir.VectorType(ir.IntType(32), LANES)
 
 
 def kernel(signature: str) -> Callable[[Function], Function]:
     """Compile for one signature, once a machine."""
-    compile_with = numba.njit(signature, cache=True, nogil=True, error_model="numpy")
-    return cast(Callable[[Function], Function], compile_with)
+
+    def compiled(function: Function) -> Function:
+        # Numba's cache goes by this name and watches one file, but kernels call into each other's files.
+        function.__qualname__ += f"_{_SOURCES.hexdigest()[:8]}"
+        return cast(Function, numba.njit(signature, cache=True, nogil=True, error_model="numpy")(function))
+
+    return compiled
 
 
 def helper(function: Function) -> Function:

@@ -7,7 +7,7 @@ from typing import Any
 
 import torch
 
-from pointerlab.dialogue.config import GlmpConfig, GreedyConfig
+from pointerlab.dialogue.config import GreedyConfig
 from pointerlab.dialogue.corpus import read_corpus
 from pointerlab.dialogue.decoding import decode
 from pointerlab.dialogue.entities import read_kvret_entities
@@ -47,9 +47,8 @@ class DialogueExperiment:
     def evaluate(
         self, model_folder: Path, predictions: Path, device: torch.device
     ) -> dict[str, dict[str, Score]]:
-        description = read_description(model_folder)
-        config = GlmpConfig.model_validate(description["model"])
-        model = MODELS[config.name](config, len(description["vocabulary"])).to(device)
+        vocabulary = read_description(model_folder)["vocabulary"]
+        model = MODELS[self.run.model.name](self.run.model, len(vocabulary)).to(device)
         load_weights(model_folder, model)
         scores: dict[str, dict[str, Score]] = {}
         for split in ["test"] if isinstance(self.data, SmdData) else ["test", "oov"]:

@@ -43,16 +43,16 @@ def evaluate(job: Job) -> SeedResult:
 
 
 def record_of(job: Job, seeds: list[SeedResult]) -> RunRecord:
-    profile, experiment = job.profile, job.experiment
+    profile, experiment, summary = job.profile, job.experiment, job.summary()
     simulated = profile.params.published == "none" or experiment.task_name == "restaurants"
     return RunRecord(
         run=job.run,
         task=f"{'sim-' if simulated else ''}{experiment.task_name}",
-        model=job.settings.model.label,
+        model=job.settings.label or job.settings.model.label,
         trained_on=experiment.trained_on,
         config=profile.config(job.run),
-        code=profile.code_hash(job.run),
-        data=profile.data_hashes(job.run),
+        code=summary.code,
+        data=summary.data,
         seeds=seeds,
     )
 

@@ -9,7 +9,6 @@ import torch
 
 from pointerlab.files import write_lines
 from pointerlab.geometry.beam import beam_search
-from pointerlab.geometry.config import PtrNetConfig
 from pointerlab.geometry.files import read_labelled
 from pointerlab.geometry.instances import load_instances
 from pointerlab.geometry.models import MODELS
@@ -17,7 +16,7 @@ from pointerlab.geometry.problems import PROBLEMS
 from pointerlab.geometry.task import GeometryTask
 from pointerlab.pipeline.params import GeometryRun, PointData
 from pointerlab.reporting.records import Score
-from pointerlab.training.weights import load_weights, read_description
+from pointerlab.training.weights import load_weights
 
 
 @dataclass(frozen=True)
@@ -45,11 +44,7 @@ class GeometryExperiment:
     def evaluate(
         self, model_folder: Path, predictions: Path, device: torch.device
     ) -> dict[str, dict[str, Score]]:
-        config, problem = (
-            PtrNetConfig.model_validate(read_description(model_folder)["model"]),
-            PROBLEMS[self.data.problem],
-        )
-        model = MODELS[config.name](config).to(device)
+        model, problem = MODELS[self.run.model.name](self.run.model).to(device), PROBLEMS[self.data.problem]
         load_weights(model_folder, model)
         scores = {}
         for split in (f"n{n}" for n in self.data.tested_sizes):

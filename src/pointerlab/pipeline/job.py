@@ -11,6 +11,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from pointerlab.errors import InputError
 from pointerlab.files import read_text
 from pointerlab.pipeline.dialogue import DialogueExperiment
 from pointerlab.pipeline.geometry import GeometryExperiment
@@ -26,6 +27,9 @@ class TrainingSummary(BaseModel):
 
     progress: Progress
     provenance: Provenance
+    parameters: dict[str, Any]
+    code: str
+    data: dict[str, str]
 
 
 @dataclass(frozen=True)
@@ -61,7 +65,9 @@ class Job:
     def parameters(self) -> dict[str, Any]:
         """Those that training depends on."""
         config = self.profile.config(self.run)
-        return {name: value for name, value in config.items() if name != "decoding"} | {"seed": self.seed}
+        return {name: value for name, value in config.items() if name not in ("decoding", "label")} | {
+            "seed": self.seed
+        }
 
     @cached_property
     def inputs(self) -> dict[str, Any]:
@@ -80,7 +86,11 @@ class Job:
         return self.folder("models").with_suffix(".json")
 
     def summary(self) -> TrainingSummary:
-        return TrainingSummary.model_validate_json(read_text(self.summary_file))
+        summary = TrainingSummary.model_validate_json(read_text(self.summary_file))
+        if (summary.parameters, summary.data) != (self.parameters, self.inputs["sha256"]):
+            cause = f"was trained with other parameters or data; run the stage train@{self.run} first"
+            raise InputError(self.folder("models"), None, cause)
+        return summary
 
     def tracked(self, progress: Progress) -> AbstractContextManager[TrackedRun]:
         # Under `dvc exp run --temp`, DVC_ROOT is the real workspace.

@@ -83,6 +83,8 @@ class _Run(Settings):
     data: Name
     seeds: Annotated[Seeds, Field(min_length=1)]
     training: TrainingConfig
+    label: Name | None = None
+    """The model's name in the tables, in place of the paper's."""
 
 
 class DialogueRun(_Run):
@@ -118,6 +120,19 @@ class Params(Settings):
                 raise ValueError(f"runs.{name}.data: {run.data} is not one of {', '.join(self.data)}")
             if isinstance(run, GeometryRun) != isinstance(self.data[run.data], PointData):
                 raise ValueError(f"runs.{name}.data: {run.data} is not {run.domain} data")
+        return self
+
+    @model_validator(mode="after")
+    def _runs_fill_different_cells(self) -> Self:
+        owners: dict[object, str] = {}
+        for name, run in self.runs.items():
+            data = self.data[run.data]
+            tests: list[object] = [(data.source, getattr(data, "task", None))]
+            if isinstance(data, PointData):
+                tests = [(data.problem, data.sizes, n) for n in data.tested_sizes]
+            for test in tests:
+                if (owner := owners.setdefault((test, run.label or run.model.label), name)) != name:
+                    raise ValueError(f"runs.{name} fills the same cells as runs.{owner}; give one a label")
         return self
 
 

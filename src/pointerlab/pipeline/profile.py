@@ -27,9 +27,8 @@ class Profile:
     @classmethod
     def named(cls, name: str) -> "Profile":
         """From the project's folder."""
-        folders = {DEFAULT_PROFILE: Path()} | {
-            path.parent.name: path.parent for path in sorted(Path().glob("profiles/*/params.yaml"))
-        }
+        others = {path.parent.name: path.parent for path in sorted(Path().glob("profiles/*/params.yaml"))}
+        folders = {DEFAULT_PROFILE: Path()} | others
         if not Path("dvc.yaml").exists():
             raise PointerlabError("there is no dvc.yaml here; run this in the project's folder")
         if name not in folders:

@@ -6,11 +6,13 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
+from pointerlab.console import say
 from pointerlab.downloads import Unreachable
 from pointerlab.errors import PointerlabError
 from pointerlab.locking import exclusive
+from pointerlab.pipeline.dvc_files import keep_lock_copy, repair
 from pointerlab.pipeline.profile import DEFAULT_PROFILE, Profile
-from pointerlab.pipeline.scheduler import Scheduler, Step, say
+from pointerlab.pipeline.scheduler import Scheduler, Step
 from pointerlab.pipeline.sources import download
 from pointerlab.reporting.records import read_record
 
@@ -41,14 +43,17 @@ def scheduler_of(profile: Profile, jobs: int) -> Iterator[Scheduler]:
 
 def reproduce(profile: Profile, runs: list[str], scheduler: Scheduler, *, check: bool = True) -> None:
     """Bring these runs and the report up to date. Every run is tried before any failure is raised."""
+    repair(profile)
     steps = _stale(profile, list(_steps(profile, runs)))
     say(f"{profile.name}: {len(steps)} stages to run, {scheduler.jobs} at a time; logs: {scheduler.logs}")
-    failed = scheduler.run(steps)
+    failed = scheduler.run(steps, on_success=lambda: keep_lock_copy(profile))
     finished = profile.plan().finished_runs()
     if finished:
         failed += scheduler.run([_stage("report")])
     if check and not failed and len(finished) == len(profile.params.runs):
-        failed += scheduler.run([_stage("check")])
+        failed += scheduler.run([Step("check", [*DVC, "repro", "--quiet", "--single-item", "check"])])
+        if not failed:
+            say(scheduler.log_of("check").read_text().rstrip())
     raise_failures(scheduler, failed)
 
 

@@ -1,16 +1,17 @@
 """Commands run side by side, longest chain first, with a running account on standard error."""
 
 import os
-import re
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from pointerlab.console import last_time_left, say
+
 SECONDS_BETWEEN_UPDATES = 15
 BYTES_A_JOB = 2 << 30
-TIME_LEFT = re.compile(r"(\d+) s left")
 
 
 @dataclass
@@ -34,10 +35,6 @@ def default_jobs() -> int:
     return max(min(cores, round(os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") / BYTES_A_JOB)), 1)
 
 
-def say(text: str) -> None:
-    print(text, file=sys.stderr, flush=True)
-
-
 @dataclass
 class Scheduler:
     folder: Path
@@ -49,7 +46,7 @@ class Scheduler:
     def log_of(self, name: str) -> Path:
         return self.logs / f"{name}.log"
 
-    def run(self, steps: list[Step]) -> list[str]:
+    def run(self, steps: list[Step], on_success: Callable[[], None] = lambda: None) -> list[str]:
         """The names of the steps that failed. Those that wait for one of them are left out."""
         waiting, running, failed, done = list(steps), dict[str, _Running](), list[str](), 0
         expected, updated = {step.name: step.expected_seconds for step in steps}, time.monotonic()
@@ -69,6 +66,8 @@ class Scheduler:
                     if job.process.returncode:
                         failed.append(name)
                         waiting = _without_dependants(waiting, name)
+                    else:
+                        on_success()
                 if running and time.monotonic() - updated > SECONDS_BETWEEN_UPDATES:
                     updated = time.monotonic()
                     left = {step.name: step.expected_seconds for step in waiting}
@@ -89,17 +88,20 @@ class Scheduler:
         path = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
         environment = os.environ | {"PATH": path, "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
         with self.log_of(step.name).open("wb") as log:
-            streams = {"stdin": subprocess.DEVNULL, "stdout": log.fileno(), "stderr": log.fileno()}
             process = subprocess.Popen(
-                step.command, cwd=self.folder, env=environment, pass_fds=[self.lock], **streams
-            )  # type: ignore[call-overload]
+                step.command,
+                cwd=self.folder,
+                env=environment,
+                pass_fds=[self.lock],
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+            )
         return _Running(process, time.monotonic())
 
     def _seconds_left(self, name: str, job: _Running, expected: float) -> float:
-        own_estimates = TIME_LEFT.findall(self.log_of(name).read_text(errors="replace"))
-        return max(
-            expected - (time.monotonic() - job.started), float(own_estimates[-1]) if own_estimates else 1
-        )
+        own_estimate = last_time_left(self.log_of(name).read_text(errors="replace"))
+        return max(expected - (time.monotonic() - job.started), own_estimate or 1)
 
 
 def _chains(steps: list[Step], seconds: dict[str, float]) -> dict[str, float]:

@@ -43,9 +43,14 @@ def train(job: Job) -> None:
             run.log_progress(loop.progress)
             progress = loop.run(job.label, run.log_progress)
             save_model(job.folder("models"), task.model, description)
-            write_atomically(
-                job.summary_file, TrainingSummary(progress=progress, provenance=provenance).model_dump_json()
+            summary = TrainingSummary(
+                progress=progress,
+                provenance=provenance,
+                parameters=job.parameters,
+                code=job.inputs["code"],
+                data=job.inputs["sha256"],
             )
+            write_atomically(job.summary_file, summary.model_dump_json())
             run.log_scores(
                 {"train_seconds": progress.cpu_seconds, "best_step": progress.best.step}, progress.step
             )

@@ -42,7 +42,7 @@ def results_of(plan: Plan, outcomes: Mapping[str, Outcome]) -> list[Result]:
         for cell, values in outcome.cells().items():
             if cell in results:
                 raise PointerlabError(
-                    f"runs {results[cell].run} and {run} both give {cell}; rename the model of one of them"
+                    f"runs {results[cell].run} and {run} both give {cell}; give one a label"
                 )
             results[cell] = Result(cell, figures.get(cell), mean_of(values), spread_of(values), run)
     if plan.published == "all":

@@ -1,14 +1,13 @@
 """The training loop: steps, the choice of a checkpoint on dev, and going on after a stop."""
 
 import math
-import sys
 import time
 from collections.abc import Callable
 from typing import Any
 
-import torch
 from torch import Tensor
 
+from pointerlab.console import say, time_left
 from pointerlab.errors import PointerlabError
 from pointerlab.training.checkpoints import CheckpointFile, Point, Progress
 from pointerlab.training.trainer import Trainer
@@ -36,7 +35,7 @@ class TrainingLoop:
         evaluations = _evenly_spaced(self.trainer.config.evaluations, steps)
         first_step, started = progress.step, time.monotonic()
         saved_at, cpu_origin = started, time.process_time() - progress.cpu_seconds
-        _say(f"{label}: {f'resuming at step {first_step} of ' if first_step else ''}{steps} steps")
+        say(f"{label}: {f'resuming at step {first_step} of ' if first_step else ''}{steps} steps")
         for pause in sorted(_evenly_spaced(LOSS_POINTS, steps) | evaluations):
             if pause <= first_step:
                 continue
@@ -50,7 +49,7 @@ class TrainingLoop:
                 on_checkpoint(progress)
                 left = (now - started) * (steps - pause) / (pause - first_step)
                 loss = progress.losses[-1].values["loss"]
-                _say(f"{label}: step {pause} of {steps}, loss {loss:.4f}, {left:.0f} s left")
+                say(f"{label}: step {pause} of {steps}, loss {loss:.4f}, {time_left(left)}")
         self.model.load_state_dict(self.best_weights)
         self.model.eval()
         return progress
@@ -77,7 +76,7 @@ class TrainingLoop:
         self.progress.dev.append(point)
         if self.progress.best is point:
             self.best_weights = {name: weight.clone() for name, weight in self.model.state_dict().items()}
-        _say(f"{label}: dev {', '.join(f'{name} {value:.2f}' for name, value in scores.items())}")
+        say(f"{label}: dev {', '.join(f'{name} {value:.2f}' for name, value in scores.items())}")
 
     def _point(self, values: dict[str, float]) -> Point:
         return Point(step=self.progress.step, unix_milliseconds=time.time_ns() // 10**6, values=values)
@@ -94,7 +93,7 @@ class TrainingLoop:
         self.checkpoint.save(self.progress, tensors)
 
 
-def _part(tensors: dict[str, torch.Tensor], part: str) -> dict[str, Tensor]:
+def _part(tensors: dict[str, Tensor], part: str) -> dict[str, Tensor]:
     return {
         name.removeprefix(f"{part}."): value for name, value in tensors.items() if name.startswith(f"{part}.")
     }
@@ -102,7 +101,3 @@ def _part(tensors: dict[str, torch.Tensor], part: str) -> dict[str, Tensor]:
 
 def _evenly_spaced(count: int, steps: int) -> set[int]:
     return {math.ceil(steps * index / count) for index in range(1, count + 1)}
-
-
-def _say(text: str) -> None:
-    print(text, file=sys.stderr, flush=True)

@@ -1,6 +1,7 @@
 """The device, the precision and the threads of this process."""
 
 import ctypes
+import os
 import platform
 import sys
 
@@ -27,6 +28,10 @@ def set_up(device: str, threads: int = 1) -> torch.device:
         return torch.device("cpu")
     if not torch.cuda.is_available():
         raise PointerlabError("training.device is cuda, but torch finds no CUDA device; use auto or cpu")
+    # The same bytes from the same seed, in the precision that the run records.
+    os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")
+    torch.use_deterministic_algorithms(True, warn_only=True)
+    torch.backends.cudnn.allow_tf32 = False
     return torch.device("cuda")
 
 

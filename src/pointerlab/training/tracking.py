@@ -1,5 +1,6 @@
 """MLflow. One training attempt is one run, whichever processes take part in it."""
 
+import math
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -54,11 +55,13 @@ class TrackedRun:
         self.logged_step = progress.step
 
     def log_scores(self, scores: Mapping[str, Any], step: int) -> None:
-        """A score that is no number, such as `FAIL`, becomes a tag."""
-        now, flat = get_current_time_millis(), dict(_flat(scores, separator="/"))
-        words = {name: value for name, value in flat.items() if isinstance(value, str)}
-        metrics = [Metric(name, value, now, step) for name, value in flat.items() if name not in words]
-        self.client.log_batch(self.run_id, metrics, tags=[RunTag(*item) for item in words.items()])
+        """A score that is no number, such as `FAIL`, becomes NaN, which also hides an earlier one."""
+        now = get_current_time_millis()
+        metrics = [
+            Metric(name, math.nan if isinstance(value, str) else value, now, step)
+            for name, value in _flat(scores, separator="/")
+        ]
+        self.client.log_batch(self.run_id, metrics)
 
     def log_folder(self, folder: Path, name: str) -> None:
         self.client.log_artifacts(self.run_id, str(folder), name)

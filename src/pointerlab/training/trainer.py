@@ -84,4 +84,6 @@ def _optimiser(
         return Muon(parameters, rate, decay, bf16)
     if config.optimiser == "sgd":
         return torch.optim.SGD(parameters, rate, weight_decay=decay)
-    return torch.optim.AdamW(parameters, rate, weight_decay=decay, fused=not parameters[0].is_meta)
+    return torch.optim.AdamW(
+        parameters, rate, weight_decay=decay, fused=parameters[0].is_cpu or parameters[0].is_cuda
+    )

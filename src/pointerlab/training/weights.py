@@ -30,6 +30,7 @@ def read_description(folder: Path) -> dict[str, Any]:
 
 def load_weights(folder: Path, model: nn.Module) -> None:
     """Onto whichever device the model is on."""
+    read_description(folder)
     try:
         model.load_state_dict(safetensors.torch.load_file(folder / WEIGHTS))
     except (OSError, RuntimeError, SafetensorError) as error:

@@ -61,9 +61,7 @@ class Glmp(nn.Module):
         written = None
         if self.config.write_states:
             states = self.join_directions(torch.cat([forward, backward], 1))
-            written = embedding_sum(
-                states, context.word_of_slot
-            )  # (S, width): H, and zero outside the history
+            written = embedding_sum(states, context.word_of_slot)  # (S, width): H, zero outside the history
         slots = [embedding_sum(table, tokens, plus=written) for table in self.tables]  # c^1 to c^(K+1)
         keys = [self._dropout(table) for table in slots[:-1]]
 
@@ -79,11 +77,8 @@ class Glmp(nn.Module):
         """Section 2.3: the local pointer's scores (T, M), from the sketch GRU's states (T, width)."""
         memory, keys, query = encoding.memory, encoding.keys, states
         padding = encoding.padding.index_select(0, asking.owners)
-        gate = (
-            encoding.global_scores.sigmoid().index_select(0, asking.owners)
-            if self.config.global_pointer
-            else 1
-        )
+        global_pointer = encoding.global_scores.sigmoid().index_select(0, asking.owners)
+        gate = global_pointer if self.config.global_pointer else 1
         for hop in range(self.config.hops):
             scores = gate * match(query, keys[hop], asking, memory) + padding
             if hop + 1 < self.config.hops:
@@ -93,14 +88,14 @@ class Glmp(nn.Module):
     def losses(self, context: Context, targets: Targets) -> dict[str, Tensor]:
         """α Loss_g + β Loss_v + γ Loss_l, each a mean over slots or over sketch words."""
         config, replies, encoding = self.config, targets.replies, self.encode(context)
+        # Drawn first, so that a free-running decoder sees the same mask in both of its passes.
         kept = self._dropout(self.embedding.new_ones(len(targets.sketch), config.width))
         if self.training and float(torch.rand(())) >= config.teacher_forcing:
             fed = self._own_inputs(encoding.first_state, replies, kept)
         else:
             fed = targets.sketch.roll(1).index_fill(0, replies.first_rows, START)
-        states = self.sketch_gru(
-            embedding_sum(self.embedding, fed[:, None]) * kept, replies, encoding.first_state
-        )
+        inputs = embedding_sum(self.embedding, fed[:, None]) * kept
+        states = self.sketch_gru(inputs, replies, encoding.first_state)  # (T, width)
 
         by_slot = functional.binary_cross_entropy_with_logits(
             encoding.global_scores, targets.global_label.to(states.dtype), reduction="none"

@@ -40,6 +40,7 @@ class PtrNet(nn.Module):
         self.decoder = nn.LSTM(config.embedding, config.width)
         self.w1 = Linear(config.width, config.attention, bias=False)
         self.w2 = Linear(config.width, config.attention, bias=False)
+        # The scores are bounded by v, so a small one keeps the attention flat for many steps.
         self.v = nn.Parameter(4 * torch.randn(config.attention) / config.attention**0.5)
         if config.uniform_init:
             for parameter in self.parameters():

@@ -6,7 +6,8 @@ from statistics import fmean
 import numba
 import numpy as np
 
-from pointerlab.geometry.instances import Array, Solution
+from pointerlab.arrays import Array
+from pointerlab.geometry.instances import Solution
 from pointerlab.geometry.problems.problem import Problem, Scores
 
 TRIANGLE_END = "<ENDT>"

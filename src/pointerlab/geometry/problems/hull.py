@@ -7,7 +7,8 @@ import numba
 import numpy as np
 import shapely
 
-from pointerlab.geometry.instances import Array, Solution
+from pointerlab.arrays import Array
+from pointerlab.geometry.instances import Solution
 from pointerlab.geometry.problems.problem import Problem, Scores, without_closing_repeat
 
 MOST_NOT_SIMPLE = 0.01

@@ -4,7 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Literal
 
-from pointerlab.geometry.instances import Array, Solution
+from pointerlab.arrays import Array
+from pointerlab.geometry.instances import Solution
 
 if TYPE_CHECKING:
     from torch import Tensor

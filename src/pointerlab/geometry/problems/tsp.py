@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 import numba
 import numpy as np
 
-from pointerlab.geometry.instances import END, Array, Solution
+from pointerlab.arrays import Array
+from pointerlab.geometry.instances import END, Solution
 from pointerlab.geometry.problems.problem import Problem, Scores, without_closing_repeat
 
 if TYPE_CHECKING:
