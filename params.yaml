@@ -19,7 +19,7 @@ runs:
     data: babi1
     seeds: [1]
     model: {name: glmp, hops: 1, width: 64, embedding_scale: 0.3}
-    training: {epochs: 8, batch_size: 32, learning_rate: 0.008, evaluations: 2}
+    training: {epochs: 10, batch_size: 32, learning_rate: 0.008, evaluations: 2}
     decoding: {record: false}
 
   babi4-glmp-k1:
@@ -27,15 +27,15 @@ runs:
     data: babi4
     seeds: [1]
     model: {name: glmp, hops: 1, width: 64, embedding_scale: 0.3}
-    training: {epochs: 6, batch_size: 32, learning_rate: 0.008, evaluations: 2}
+    training: {epochs: 8, batch_size: 32, learning_rate: 0.008, evaluations: 2}
     decoding: {record: false}
 
   smd-glmp-k3:
     domain: dialogue
     data: smd
     seeds: [1]
-    model: {name: glmp, hops: 3, width: 128, embedding_scale: 0.2}
-    training: {epochs: 20, batch_size: 32, learning_rate: 0.004, weight_decay: 0.1, evaluations: 20}
+    model: {name: glmp, hops: 3, width: 128, embedding_scale: 0.15, teacher_forcing: 0.8}
+    training: {epochs: 28, batch_size: 32, learning_rate: 0.003, weight_decay: 0.1, evaluations: 14}
     decoding: {record: true}
 
   hull10-ptrnet:
@@ -43,7 +43,7 @@ runs:
     data: hull10
     seeds: [1]
     model: {name: ptrnet, width: 64, attention: 64}
-    training: {epochs: 2, batch_size: 256, optimiser: muon, learning_rate: 0.015, clip: 2}
+    training: {epochs: 3, batch_size: 256, optimiser: muon, learning_rate: 0.012, weight_decay: 0.02, clip: 2}
     decoding: {beam: 8}
 
   delaunay5-ptrnet:
@@ -51,7 +51,7 @@ runs:
     data: delaunay5
     seeds: [1]
     model: {name: ptrnet, width: 128, attention: 128}
-    training: {epochs: 1.5, batch_size: 256, optimiser: muon, learning_rate: 0.01, decay: 0.5, clip: 2}
+    training: {epochs: 1.6, batch_size: 256, optimiser: muon, learning_rate: 0.012, weight_decay: 0.03, clip: 2}
     decoding: {beam: 8}
 
   tsp5-ptrnet:
@@ -59,7 +59,7 @@ runs:
     data: tsp5
     seeds: [1]
     model: {name: ptrnet, width: 64, attention: 64}
-    training: {epochs: 1, batch_size: 256, optimiser: muon, learning_rate: 0.015, clip: 2, evaluations: 2}
+    training: {epochs: 1, batch_size: 256, optimiser: muon, learning_rate: 0.015, weight_decay: 0.02, clip: 2}
     decoding: {beam: 8}
 
   tsp10-ptrnet:
@@ -67,5 +67,5 @@ runs:
     data: tsp10
     seeds: [1]
     model: {name: ptrnet, width: 64, attention: 64}
-    training: {epochs: 1.5, batch_size: 256, optimiser: muon, learning_rate: 0.015, clip: 2}
+    training: {epochs: 1.4, batch_size: 256, optimiser: muon, learning_rate: 0.015, weight_decay: 0.02, clip: 2}
     decoding: {beam: 8}

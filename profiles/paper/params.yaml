@@ -12,8 +12,8 @@ runs:
     domain: dialogue
     data: babi5
     seeds: [1]
-    model: {name: glmp, hops: 1, width: 64, embedding_scale: 0.3}
-    training: {epochs: 20, batch_size: 32, learning_rate: 0.006}
+    model: {name: glmp, hops: 1, width: 64, embedding_scale: 0.3, unknown_rate: 0.3}
+    training: {epochs: 36, batch_size: 32, learning_rate: 0.006, weight_decay: 0.05, evaluations: 6}
     decoding: {record: false}
 
   hull50-ptrnet:
