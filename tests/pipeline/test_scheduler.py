@@ -23,12 +23,13 @@ def test_the_longest_chain_goes_first_and_a_failure_stops_only_what_needs_it(run
         step("a", seconds=3),
         step("b"),
         step("c", "b", seconds=9),
+        step("g", "c"),
         step("d", code="exit(1)"),
         step("e", "d"),
         step("f", "e", seconds=3),
     ]
     assert run(steps, jobs=1) == ["d"]
-    assert (tmp_path / "order").read_text() == "bcda"
+    assert (tmp_path / "order").read_text() == "bcgda"
 
 
 def test_steps_run_side_by_side_with_their_time_left(run, monkeypatch, capsys):

@@ -13,7 +13,7 @@ from torch import Tensor, nn
 
 from pointerlab.arrays import Array
 from pointerlab.kernels.dispatch import array, tuned
-from pointerlab.kernels.linear import multiply_add, product
+from pointerlab.kernels.linear import DEPTH, multiply_add
 from pointerlab.kernels.segments import Segments
 from pointerlab.kernels.simd import LANES, helper, kernel, load, sigmoid, store, tanh
 
@@ -85,7 +85,7 @@ def _forward(
             taped += 1
 
 
-@kernel(f"void({LAYOUT}{', f4[:, ::1]' * 7})")
+@kernel(f"void({LAYOUT}{', f4[:, ::1]' * 11})")
 def _backward(
     offsets: Array,
     order: Array,
@@ -93,14 +93,19 @@ def _backward(
     d_out: Array,
     input_weight: Array,  # (3 · width, width): candidate, reset, update
     state_weight: Array,  # (3 · width, width): reset, update, candidate
+    taped_inputs: Array,
     taped_states: Array,
     gates: Array,  # becomes the gradients of the gates' arguments
     d_state: Array,  # zeros; becomes the first state's gradient, in `order`
     d_inputs: Array,
+    d_input_weight: Array,  # these three start as zeros
+    d_state_weight: Array,
+    d_biases: Array,  # (1, 4 · width)
 ) -> None:
     sequences, width = d_state.shape
     d_fed, nothing = np.empty((sequences, width), np.float32), np.zeros((1, width), np.float32)
-    by_row, first = gates.reshape(-1, 4 * width), len(d_out)
+    by_row, ones = gates.reshape(-1, 4 * width), np.ones((1, DEPTH + sequences), np.float32)
+    first = end = len(d_out)
     for step in range(offsets[order[0] + 1] - offsets[order[0]] - 1, -1, -1):
         running = _still_running(offsets, order, step)
         first -= running
@@ -123,6 +128,13 @@ def _backward(
         for i in range(running):
             for j in range(0, width, LANES):
                 store(d_inputs, _row_at(offsets, order[i], step, reverse), j, load(d_fed, i, j))
+        # The weights' gradients, a block of rows at a time, while the rows are still in the cache.
+        if end - first > DEPTH - sequences or step == 0:
+            block = by_row[first:end]
+            multiply_add(d_input_weight, block[:, : 3 * width].T, taped_inputs[first:end], d_input_weight)
+            multiply_add(d_state_weight, block[:, width:].T, taped_states[first:end], d_state_weight)
+            multiply_add(d_biases, ones[:, : len(block)], block, d_biases)
+            end = first
 
 
 def _arranged(*parameters: Tensor) -> list[Array]:
@@ -155,19 +167,18 @@ class _Recurrence(torch.autograd.Function):
     def backward(ctx: Any, d_out: Tensor) -> tuple[Tensor | None, ...]:
         if ctx.tape is None:
             raise RuntimeError("the tuned GRU serves one backward pass; use plain_operations() for more")
-        (inputs, states, gates), ctx.tape = ctx.tape, None
+        tape, ctx.tape = ctx.tape, None
         (input_weight, state_weight), order, width = ctx.saved_tensors, ctx.layout[1], d_out.shape[1]
         d_first, d_inputs = torch.zeros(len(order), width), torch.empty(d_out.shape)
-        tensors = d_out, input_weight.roll(width, 0), state_weight, states, gates, d_first, d_inputs
-        _backward(*ctx.layout, *map(array, tensors))
-        d_gates = gates.view(-1, 4 * width)
-        d_biases = d_gates.sum(0)
+        d_input_weight, d_state_weight = torch.zeros(2, 3 * width, width)
+        d_biases = torch.zeros(4 * width)
+        given = d_out, input_weight.roll(width, 0), state_weight, *tape
+        wanted = d_first, d_inputs, d_input_weight, d_state_weight, d_biases[None]
+        _backward(*ctx.layout, *map(array, given), *map(array, wanted))
         return (
             *(None, None, d_inputs, d_first[np.argsort(order)]),
-            product(d_gates[:, : 3 * width].T, inputs).roll(-width, 0),
-            product(d_gates[:, width:].T, states),
-            d_biases[: 3 * width].roll(-width),
-            d_biases[width:].clone(),
+            *(d_input_weight.roll(-width, 0), d_state_weight),
+            *(d_biases[: 3 * width].roll(-width), d_biases[width:]),
         )
 
 

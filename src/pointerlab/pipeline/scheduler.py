@@ -1,4 +1,4 @@
-"""Commands run side by side, longest chain first, with a running account on standard error."""
+"""Commands run side by side, with a running account on standard error."""
 
 import os
 import subprocess
@@ -50,12 +50,12 @@ class Scheduler:
         """The names of the steps that failed. Those that wait for one of them are left out."""
         waiting, running, failed, done = list(steps), dict[str, _Running](), list[str](), 0
         expected, updated = {step.name: step.expected_seconds for step in steps}, time.monotonic()
-        chains = _chains(steps, expected)
+        rank = _ranks(steps)
         try:
             while waiting or running:
                 unfinished = {step.name for step in waiting} | running.keys()
                 ready = [step for step in waiting if unfinished.isdisjoint(step.after)]
-                for step in sorted(ready, key=lambda step: -chains[step.name])[: self.jobs - len(running)]:
+                for step in sorted(ready, key=lambda step: rank[step.name])[: self.jobs - len(running)]:
                     waiting.remove(step)
                     running[step.name] = self._start(step)
                 time.sleep(0.05)
@@ -102,6 +102,14 @@ class Scheduler:
     def _seconds_left(self, name: str, job: _Running, expected: float) -> float:
         own_estimate = last_time_left(self.log_of(name).read_text(errors="replace"))
         return max(expected - (time.monotonic() - job.started), own_estimate or 1)
+
+
+def _ranks(steps: list[Step]) -> dict[str, tuple[int, float]]:
+    """A chain that has begun goes on, so results come early. Otherwise the longest goes first."""
+    chains, depths = _chains(steps, {step.name: step.expected_seconds for step in steps}), dict[str, int]()
+    for step in steps:
+        depths[step.name] = 1 + max((depths.get(name, 0) for name in step.after), default=0)
+    return {name: (-depth, -chains[name]) for name, depth in depths.items()}
 
 
 def _chains(steps: list[Step], seconds: dict[str, float]) -> dict[str, float]:

@@ -96,10 +96,7 @@ def _experiment(client: MlflowClient, name: str, artifacts: str | None) -> str:
         if found.lifecycle_stage == "deleted":
             client.restore_experiment(found.experiment_id)
         return str(found.experiment_id)
-    # Without this tag the UI opens on its pages for traces, which are empty.
-    return str(
-        client.create_experiment(name, artifacts, {"mlflow.experimentKind": "custom_model_development"})
-    )
+    return str(client.create_experiment(name, artifacts))
 
 
 def _run(client: MlflowClient, experiment_id: str, name: str, attempt: str) -> str:
