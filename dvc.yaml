@@ -38,6 +38,7 @@ stages:
         - ${root}/src/pointerlab/pipeline/${item.domain}.py
         - ${root}/src/pointerlab/pipeline/train.py
       params:
+        - data.${item.data}
         - runs.${key}.seeds
         - runs.${key}.model
         - runs.${key}.training

@@ -35,7 +35,7 @@ runs:
     data: smd
     seeds: [1]
     model: {name: glmp, hops: 3, width: 128, embedding_scale: 0.15, teacher_forcing: 0.8}
-    training: {epochs: 28, batch_size: 32, learning_rate: 0.003, weight_decay: 0.1, evaluations: 14}
+    training: {epochs: 28, batch_size: 32, learning_rate: 0.003, weight_decay: 0.1, evaluations: 4}
     decoding: {record: true}
 
   hull10-ptrnet:

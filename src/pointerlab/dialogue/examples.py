@@ -18,6 +18,7 @@ from pointerlab.dialogue.entities import EntityTypes
 from pointerlab.dialogue.vocabulary import NULL, RESERVED, STOP, TAG_PREFIX, Vocabulary
 
 NO_TOKEN = -1
+"""The kernels' `ABSENT`. Importing it would cost preprocessing more time than its work."""
 UNTYPED = "entity"
 
 
@@ -57,9 +58,8 @@ def build_examples(dialogues: list[Dialogue], types: EntityTypes, known: list[st
         if dialogue.turns:
             builder.add(dialogue)
     columns = {name: np.array(values, np.int32) for name, values in builder.columns.items()}
-    return Examples(
-        words=list(builder.vocabulary), slots=columns.pop("slots").reshape(-1, MAX_FACT_TOKENS), **columns
-    )
+    slots = columns.pop("slots").reshape(-1, MAX_FACT_TOKENS)
+    return Examples(words=list(builder.vocabulary), slots=slots, **columns)
 
 
 class _Builder:
@@ -72,10 +72,8 @@ class _Builder:
 
     def add(self, dialogue: Dialogue) -> None:
         number, columns = self.vocabulary, self.columns
-        fact_start, facts = (
-            len(self.slots) // MAX_FACT_TOKENS,
-            dialogue.facts[: dialogue.turns[-1].facts_known],
-        )
+        facts = dialogue.facts[: dialogue.turns[-1].facts_known]
+        fact_start = len(self.slots) // MAX_FACT_TOKENS
         history_start = fact_start + len(facts)
         # Where each word is an object, counted from the first history word: KB lines are −1, −2 and so on.
         places: dict[str, list[int]] = defaultdict(list)
@@ -118,9 +116,8 @@ class _Builder:
             slots = [known + place for place in places[word] if place >= -known] if word in places else []
             relevant.update(slots)
             if word in entities:
-                sketch.append(
-                    self.vocabulary[TAG_PREFIX + (relations.get(word) or self.types.get(word, UNTYPED))]
-                )
+                kind = relations.get(word) or self.types.get(word, UNTYPED)
+                sketch.append(self.vocabulary[TAG_PREFIX + kind])
                 local.append(max(slots, default=null))
             else:
                 sketch.append(self.vocabulary[word])

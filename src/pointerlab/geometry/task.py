@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from statistics import fmean
 
 import numpy as np
-import torch
 from torch import Tensor
 
 from pointerlab.arrays import Array
@@ -12,6 +11,7 @@ from pointerlab.geometry.beam import beam_search
 from pointerlab.geometry.instances import Instances
 from pointerlab.geometry.models.ptrnet import PtrNet
 from pointerlab.geometry.problems.problem import Problem
+from pointerlab.kernels.dispatch import on_device
 
 Batch = tuple[Instances, Array]
 
@@ -37,7 +37,8 @@ class GeometryTask:
         group, rows = batch
         labels = group.labels[rows].astype(np.int64)
         labels = labels[:, : labels.any(0).sum() + 1]
-        return {"loss": self.model.loss(self._tensor(group.points[rows]), self._tensor(labels))}
+        device = self.model.v.device
+        return {"loss": self.model.loss(on_device(group.points[rows], device), on_device(labels, device))}
 
     def validate(self) -> tuple[float, dict[str, float]]:
         """Greedy decoding, with each size weighted alike."""
@@ -55,6 +56,3 @@ class GeometryTask:
             if all(scores[metric] != "FAIL" for scores in by_size)
         }
         return self.problem.merit(scores), scores
-
-    def _tensor(self, values: Array) -> Tensor:
-        return torch.from_numpy(values).to(self.model.v.device, non_blocking=True)

@@ -1,4 +1,4 @@
-"""The choice between an operation's tuned and plain forms, and the way from tensors to kernels."""
+"""The choice between an operation's tuned and plain forms, and the ways between tensors and arrays."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -28,3 +28,9 @@ def plain_operations() -> Iterator[None]:
 def array(tensor: torch.Tensor) -> Array:
     """The tensor's values in C order, shared with it where they already lie so."""
     return tensor.detach().contiguous().numpy()
+
+
+def on_device(values: Array, device: torch.device) -> torch.Tensor:
+    """Pinned first for a GPU, so that the host need not wait for the copy."""
+    tensor = torch.from_numpy(values)
+    return (tensor.pin_memory() if device.type == "cuda" else tensor).to(device, non_blocking=True)

@@ -7,6 +7,7 @@ import torch
 from torch import Tensor
 
 from pointerlab.arrays import Array
+from pointerlab.kernels.dispatch import on_device
 
 
 def ranges(starts: Array, lengths: Array, step: int = 1) -> Array:
@@ -28,7 +29,7 @@ class Segments:
         return len(self.lengths)
 
     def tensor(self, values: Array) -> Tensor:
-        return torch.from_numpy(values).to(self.device, non_blocking=True)
+        return on_device(values, self.device)
 
     @cached_property
     def longest_first(self) -> Array:

@@ -60,10 +60,8 @@ class DialogueExperiment:
         return scores
 
     def _split(self, split: str) -> ScoredSet:
-        examples, gold = (
-            load_examples(self.folder / f"{split}.safetensors"),
-            read_corpus(self.folder / f"{split}.txt"),
-        )
+        examples = load_examples(self.folder / f"{split}.safetensors")
+        gold = read_corpus(self.folder / f"{split}.txt")
         if isinstance(self.data, SmdData):
             entities = read_kvret_entities(self.folder / "kvret_entities.json")
             return ScoredSet(examples, partial(score_smd, gold, entities=entities))

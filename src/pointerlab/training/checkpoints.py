@@ -48,7 +48,8 @@ class CheckpointFile:
 
     def save(self, progress: Progress, tensors: dict[str, Tensor]) -> None:
         text = torch.frombuffer(bytearray(progress.model_dump_json().encode()), dtype=torch.uint8)
-        payload = safetensors.torch.save({"progress": text} | {k: v.contiguous() for k, v in tensors.items()})
+        on_host = {name: tensor.cpu().contiguous() for name, tensor in tensors.items()}
+        payload = safetensors.torch.save({"progress": text} | on_host)
         write_atomically(self.path, hashlib.sha256(payload).digest() + payload)
         for other in set(self.folder.iterdir()) - {self.path}:
             other.unlink()
