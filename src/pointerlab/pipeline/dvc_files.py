@@ -1,9 +1,10 @@
-"""DVC rewrites two of its files in place, so a kill or a full disk can leave them cut off."""
+"""Mending what a kill or a full disk leaves of DVC's lock and claims, which it rewrites in place."""
 
-import json
+import re
 from contextlib import suppress
 from pathlib import Path
 
+import psutil
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
@@ -21,16 +22,20 @@ def keep_lock_copy(profile: Profile) -> None:
 def repair(profile: Profile) -> None:
     """Only what is surely cut off: a lock with merge conflicts, say, is left for DVC to report."""
     claims = profile.root / ".dvc" / "tmp" / "rwlock"
-    with suppress(FileNotFoundError):
-        try:
-            json.loads(claims.read_text())
-        except json.JSONDecodeError:
-            claims.unlink()
+    if claims.exists() and not any(map(_is_alive, re.findall(r'"pid": (\d+)', claims.read_text()))):
+        claims.unlink()
     lock, copy = profile.folder / "dvc.lock", _copy_of_lock(profile)
     if lock.exists() and copy.exists() and not _is_whole(text := lock.read_text()) and "<<<<<<<" not in text:
         say(f"{lock} was cut off; going on from its last whole copy.")
         write_atomically(lock, copy.read_bytes())
     keep_lock_copy(profile)
+
+
+def _is_alive(pid: str) -> bool:
+    """DVC takes a killed process for a live one until it is reaped, which in a container may be never."""
+    with suppress(psutil.NoSuchProcess):
+        return psutil.Process(int(pid)).status() != psutil.STATUS_ZOMBIE
+    return False
 
 
 def _copy_of_lock(profile: Profile) -> Path:
