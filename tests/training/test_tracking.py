@@ -1,4 +1,6 @@
 import math
+import subprocess
+import sys
 
 import pytest
 from mlflow import MlflowClient
@@ -32,6 +34,19 @@ def test_a_run_ends_as_its_process_did(tmp_path, monkeypatch):
     assert runs["finished"].data.metrics == pytest.approx(
         {"n5/accuracy": 1.5, "n5/area": math.nan}, nan_ok=True
     )
+
+
+def test_a_kill_while_the_store_is_made_does_not_spoil_it(tmp_path, monkeypatch):
+    monkeypatch.delenv("MLFLOW_TRACKING_URI", raising=False)
+    script = f"""
+import os, pathlib, alembic.op
+from pointerlab.training.tracking import tracked
+alembic.op.add_column = lambda *_, **__: os.kill(os.getpid(), 9)
+with tracked(pathlib.Path({str(tmp_path)!r}), "core", "run", "attempt"):
+    pass
+"""
+    assert subprocess.run([sys.executable, "-c", script]).returncode == -9
+    assert not (tmp_path / "mlflow.db").exists()
 
 
 def test_a_store_that_cannot_be_used_is_one_clear_line(tmp_path, monkeypatch):

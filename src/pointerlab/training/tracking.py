@@ -17,6 +17,7 @@ from mlflow.utils.time import get_current_time_millis
 from sqlalchemy.exc import SQLAlchemyError
 
 from pointerlab.errors import PointerlabError
+from pointerlab.files import replacing
 from pointerlab.locking import exclusive
 from pointerlab.training.checkpoints import Progress
 
@@ -74,7 +75,7 @@ def tracked(root: Path, experiment: str, name: str, attempt: str) -> Iterator[Tr
     try:
         # Processes that create one store at the same moment crash in its migrations.
         with exclusive(root / "mlflow.db.lock"):
-            client = MlflowClient(uri or f"sqlite:///{root / 'mlflow.db'}")
+            client = MlflowClient(uri or _local_store(root / "mlflow.db"))
             experiment_id = _experiment(client, experiment, None if uri else (root / "mlruns").as_uri())
         run_id = _run(client, experiment_id, name, attempt)
         try:
@@ -89,6 +90,14 @@ def tracked(root: Path, experiment: str, name: str, attempt: str) -> Iterator[Tr
     except STORE_ERRORS as error:
         store = "MLFLOW_TRACKING_URI" if uri else root / "mlflow.db"
         raise PointerlabError(f"cannot log to MLflow ({store}): {str(error).splitlines()[0]}") from error
+
+
+def _local_store(path: Path) -> str:
+    if not path.exists():
+        # MLflow cannot finish migrations that a kill has cut short, so a store gets its name only when whole.
+        with replacing(path) as partial:
+            MlflowClient(f"sqlite:///{partial}").search_experiments()
+    return f"sqlite:///{path}"
 
 
 def _experiment(client: MlflowClient, name: str, artifacts: str | None) -> str:
