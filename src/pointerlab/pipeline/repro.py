@@ -5,6 +5,7 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from statistics import fmean
 
 from pointerlab.console import say
 from pointerlab.downloads import Unreachable
@@ -14,7 +15,7 @@ from pointerlab.pipeline.dvc_files import keep_lock_copy, repair
 from pointerlab.pipeline.profile import DEFAULT_PROFILE, Profile
 from pointerlab.pipeline.scheduler import Scheduler, Step
 from pointerlab.pipeline.sources import download
-from pointerlab.reporting.records import read_record
+from pointerlab.reporting.baseline import read_baseline
 
 DVC = [sys.executable, "-m", "dvc", "--wait-for-lock"]
 UNTIMED_RUN_SECONDS = 60
@@ -68,9 +69,9 @@ def raise_failures(scheduler: Scheduler, failed: list[str]) -> None:
 
 
 def seconds_a_seed(profile: Profile, run: str) -> float:
-    """As last measured."""
-    with suppress(PointerlabError):
-        return read_record(profile.plan().metric_file(run)).seeds[0].train_seconds
+    """As the baseline measured it."""
+    with suppress(PointerlabError, KeyError):
+        return fmean(read_baseline(profile.reports)[run].train_seconds)
     return UNTIMED_RUN_SECONDS
 
 
