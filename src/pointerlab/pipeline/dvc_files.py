@@ -34,7 +34,7 @@ def repair(profile: Profile) -> None:
 def _is_alive(pid: str) -> bool:
     """DVC takes a killed process for a live one until it is reaped, which in a container may be never."""
     with suppress(psutil.NoSuchProcess):
-        return psutil.Process(int(pid)).status() != psutil.STATUS_ZOMBIE
+        return bool(psutil.Process(int(pid)).status() != psutil.STATUS_ZOMBIE)
     return False
 
 
