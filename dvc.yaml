@@ -62,6 +62,9 @@ stages:
         - ${root}/reports/${profile}/runs/${key}.json:
             cache: false
             persist: true
+        - ${root}/reports/${profile}/details/${key}.npz:
+            cache: false
+            persist: true
       plots:
         - ${root}/reports/${profile}/curves/${key}-loss.csv:
             cache: false
@@ -73,6 +76,25 @@ stages:
             persist: true
             x: step
             y: merit
+
+  solve:
+    foreach: ${solvers}
+    do:
+      cmd: python ${root}/stages/solve.py ${key}
+      deps:
+        - ${root}/artifacts/${profile}/data/${item.data}
+        - ${root}/src/pointerlab/geometry
+        - ${root}/src/pointerlab/pipeline/solve.py
+      params:
+        - solvers.${key}
+      outs:
+        - ${root}/artifacts/${profile}/predictions/${key}
+        - ${root}/reports/${profile}/runs/${key}.json:
+            cache: false
+            persist: true
+        - ${root}/reports/${profile}/details/${key}.npz:
+            cache: false
+            persist: true
 
   report:
     cmd: python ${root}/stages/report.py

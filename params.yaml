@@ -69,3 +69,5 @@ runs:
     model: {name: ptrnet, width: 64, attention: 64}
     training: {epochs: 1.4, batch_size: 256, optimiser: muon, learning_rate: 0.015, weight_decay: 0.02, clip: 2}
     decoding: {beam: 8}
+
+solvers: {}

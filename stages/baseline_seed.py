@@ -12,7 +12,7 @@ from pointerlab.pipeline.train import train
 def main(profile: Profile, run: str, seed: str) -> None:
     job = Job(profile, run, int(seed), outputs_folder(profile))
     train(job)
-    write_atomically(result_file(profile, run, job.seed), evaluate(job).model_dump_json())
+    write_atomically(result_file(profile, run, job.seed), evaluate(job).result.model_dump_json())
 
 
 if __name__ == "__main__":

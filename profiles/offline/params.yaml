@@ -42,3 +42,6 @@ runs:
     model: {name: ptrnet, width: 64, attention: 64}
     training: {epochs: 1, batch_size: 256, optimiser: muon, learning_rate: 0.015, clip: 2, evaluations: 2}
     decoding: {beam: 8}
+
+solvers:
+  tsp-a1: {data: tsp, algorithm: a1}

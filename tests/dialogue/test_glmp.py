@@ -12,6 +12,7 @@ from pointerlab.dialogue.corpus import Dialogue, Turn
 from pointerlab.dialogue.decoding import decode
 from pointerlab.dialogue.examples import build_examples
 from pointerlab.dialogue.models.glmp import Glmp
+from pointerlab.dialogue.models.model import Lexicon
 from pointerlab.dialogue.simulator import entity_types, simulate
 from pointerlab.dialogue.vocabulary import START, STOP, TAG_PREFIX
 from pointerlab.kernels.dispatch import plain_operations
@@ -24,7 +25,7 @@ TURNS = np.array([5, 0, len(EXAMPLES) - 2, 2])
 def glmp(examples=EXAMPLES, **settings):
     torch.manual_seed(0)
     settings = {"width": 12, "dropout": 0.0, "unknown_rate": 0.0} | settings
-    return Glmp(GlmpConfig(name="glmp", **settings), len(examples.words))
+    return Glmp(GlmpConfig(name="glmp", **settings), Lexicon(examples.words))
 
 
 def gru_step(gru, x, h):
@@ -99,7 +100,7 @@ def losses_by_hand(model):
 def test_losses_and_gradients_follow_the_equations(settings, operations):
     model = glmp(**settings)
     with operations():
-        losses = model.losses(BATCHER.context(TURNS), BATCHER.targets(TURNS))
+        losses = model.losses(BATCHER, TURNS)
         gradients = torch.autograd.grad(losses["loss"], list(model.parameters()))
     g, v, local = losses_by_hand(model)
     total = model.config.alpha * g + model.config.beta * v + model.config.gamma * local
@@ -117,7 +118,7 @@ def half_trained():
     optimiser = torch.optim.Adam(model.parameters(), 0.02)
     for _ in range(80):
         optimiser.zero_grad()
-        model.losses(BATCHER.context(turns), BATCHER.targets(turns))["loss"].backward()
+        model.losses(BATCHER, turns)["loss"].backward()
         optimiser.step()
     return model.eval()
 
@@ -170,7 +171,7 @@ def test_an_untrained_model_stops_at_the_limit_and_says_only_real_words():
         model.embedding[examples.words.index("a")] = 0
         model.embedding[examples.words.index(TAG_PREFIX + "letter")] = 0.1
     assert decode(model, examples, GreedyConfig(record=True, longest_reply=3)) == [
-        ("a a a", "@letter @letter @letter")
+        ("a a a", "@letter @letter @letter", [1, 1, 1])
     ]
 
 

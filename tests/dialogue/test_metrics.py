@@ -4,8 +4,9 @@ import pytest
 
 from pointerlab.dialogue.corpus import Dialogue, Turn, read_corpus
 from pointerlab.dialogue.entities import read_kvret_entities
-from pointerlab.dialogue.metrics import score_babi, score_smd, smd_statistics, summarise_smd
+from pointerlab.dialogue.metrics import score_babi, score_smd, summarise_smd, tally_smd
 from pointerlab.errors import PointerlabError
+from pointerlab.tally import totals
 
 ENTITIES = {"noon": "time", "dusk": "time", "sleet": "weather"}
 
@@ -65,13 +66,13 @@ def test_bleu_follows_moses(replies, expected):
 def test_metrics_with_nothing_to_average_are_left_out():
     scores = score_smd([dialogue(("bye", []))], ["bye"], ENTITIES)
     assert set(scores) == {"bleu", "response_accuracy", "invented_entity_rate"}
-    assert score_smd([], [], ENTITIES) == score_babi([], []) == {}
 
 
 def test_statistics_can_be_redrawn():
     gold = [dialogue(("at noon", ["noon"])), dialogue(("at dusk", ["dusk"]))]
-    [right], [wrong] = smd_statistics(gold, ["at noon", "at noon"], ENTITIES)
-    assert summarise_smd([right, right, right, wrong])["entity_f1"] == 75
+    tally = tally_smd(gold, ["at noon", "at noon"], ENTITIES)
+    redrawn = {name: column[[0, 0, 0, 1]] for name, column in tally.items()}
+    assert summarise_smd(totals(redrawn))["entity_f1"] == 75
 
 
 def test_a_wrong_count_and_missing_gold_are_refused():

@@ -8,7 +8,7 @@ import pytest
 import torch
 
 from pointerlab.geometry.beam import beam_search
-from pointerlab.geometry.config import PtrNetConfig
+from pointerlab.geometry.config import SequenceConfig
 from pointerlab.geometry.generate import generate
 from pointerlab.geometry.models.ptrnet import PtrNet
 from pointerlab.geometry.problems import PROBLEMS
@@ -17,7 +17,7 @@ from pointerlab.kernels.dispatch import plain_operations
 
 def ptrnet():
     torch.manual_seed(0)
-    return PtrNet(PtrNetConfig(name="ptrnet", width=16, attention=10, embedding=6, uniform_init=0.5))
+    return PtrNet(SequenceConfig(name="ptrnet", width=16, attention=10, embedding=6, uniform_init=0.5))
 
 
 def lstm_step(lstm, x, h, c):

@@ -7,10 +7,11 @@ import torch
 from pointerlab.dialogue.config import GlmpConfig, GreedyConfig
 from pointerlab.dialogue.examples import build_examples
 from pointerlab.dialogue.models.glmp import Glmp
+from pointerlab.dialogue.models.model import Lexicon
 from pointerlab.dialogue.simulator import entity_types, simulate
 from pointerlab.dialogue.task import DialogueTask
 from pointerlab.errors import InputError, PointerlabError
-from pointerlab.geometry.config import PtrNetConfig
+from pointerlab.geometry.config import SequenceConfig
 from pointerlab.geometry.generate import generate
 from pointerlab.geometry.models.ptrnet import PtrNet
 from pointerlab.geometry.problems import PROBLEMS
@@ -27,7 +28,7 @@ from pointerlab.training.weights import load_weights, read_description, save_mod
 
 def dialogue_task(device="cpu"):
     examples = build_examples(simulate(6, seed=0), entity_types())
-    model = Glmp(GlmpConfig(name="glmp", hops=2, width=16, teacher_forcing=0.5), len(examples.words)).to(
+    model = Glmp(GlmpConfig(name="glmp", hops=2, width=16, teacher_forcing=0.5), Lexicon(examples.words)).to(
         device
     )
     task = DialogueTask(model, examples, {}, GreedyConfig(), [])
@@ -36,7 +37,7 @@ def dialogue_task(device="cpu"):
 
 
 def geometry_task(device="cpu"):
-    hull, model = PROBLEMS["hull"], PtrNet(PtrNetConfig(name="ptrnet", width=16, attention=8, embedding=8))
+    hull, model = PROBLEMS["hull"], PtrNet(SequenceConfig(name="ptrnet", width=16, attention=8, embedding=8))
     train, dev = ([generate(hull, n, 20, split, seed=0) for n in (4, 6)] for split in ("train", "dev"))
     return GeometryTask(model.to(device), hull, train, dev)
 
@@ -63,7 +64,7 @@ def interrupted(loop):
     return loop
 
 
-@pytest.mark.parametrize("optimiser", ["adam", "muon", "sgd"])
+@pytest.mark.parametrize("optimiser", ["adam", "muon", "soap", "sgd"])
 @pytest.mark.parametrize("make_task", [dialogue_task, geometry_task])
 def test_a_resumed_run_ends_with_the_bits_of_an_unbroken_one(tmp_path, make_task, optimiser):
     unbroken = loop_of(make_task, tmp_path / "unbroken", optimiser=optimiser)
@@ -107,10 +108,11 @@ def test_the_weights_kept_are_those_best_on_dev(tmp_path):
     assert [torch.equal(kept, weights) for weights in seen] == [False, True, False]
 
 
+@pytest.mark.parametrize("optimiser", ["adam", "soap"])
 @pytest.mark.parametrize("make_task", [dialogue_task, geometry_task])
-def test_a_loss_that_turns_nan_stops_the_run(tmp_path, make_task):
+def test_a_loss_that_turns_nan_stops_the_run(tmp_path, make_task, optimiser):
     with pytest.raises(PointerlabError, match=r"turned NaN or infinite between steps \d+ and \d+"):
-        weights_after(loop_of(make_task, tmp_path, learning_rate=1e37, warmup=0.0))
+        weights_after(loop_of(make_task, tmp_path, learning_rate=1e37, warmup=0.0, optimiser=optimiser))
 
 
 def test_the_rate_rises_holds_and_falls(tmp_path):
@@ -167,7 +169,7 @@ def test_asking_for_a_missing_gpu_is_an_error():
 def test_weights_of_another_model_are_refused_by_name(tmp_path):
     save_model(tmp_path, geometry_task().model, {})
     with pytest.raises(InputError, match=r"size mismatch for w1\.weight"):
-        load_weights(tmp_path, PtrNet(PtrNetConfig(name="ptrnet")))
+        load_weights(tmp_path, PtrNet(SequenceConfig(name="ptrnet")))
 
 
 @pytest.mark.parametrize("shape", [(2, 12, 30), (2, 30, 12)])

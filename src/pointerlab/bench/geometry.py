@@ -7,7 +7,7 @@ import numpy as np
 from pointerlab.bench.training import train_briefly, training_work
 from pointerlab.bench.work import Done, Work
 from pointerlab.geometry.beam import beam_search
-from pointerlab.geometry.config import PtrNetConfig
+from pointerlab.geometry.config import SequenceConfig
 from pointerlab.geometry.generate import generate
 from pointerlab.geometry.models.ptrnet import PtrNet
 from pointerlab.geometry.problems import PROBLEMS
@@ -15,7 +15,7 @@ from pointerlab.geometry.task import Batch, GeometryTask
 from pointerlab.training.config import TrainingConfig
 from pointerlab.training.trainer import Trainer
 
-PEERS_MODEL = PtrNetConfig(name="ptrnet", width=256, attention=256)
+PEERS_MODEL = SequenceConfig(name="ptrnet", width=256, attention=256)
 BATCH = 128
 
 
@@ -32,7 +32,7 @@ def training(problem: str, smallest: int, largest: int) -> Work:
 
 
 def beam(problem: str, n: int, width: int) -> Work:
-    model = PtrNet(PtrNetConfig(name="ptrnet"))
+    model = PtrNet(SequenceConfig(name="ptrnet"))
     train_briefly(_trainer(model, problem, range(n, n + 1), batches=300))
     points = generate(PROBLEMS[problem], n, 1000, "test", seed=0).points
     return Work("instances", lambda: Done(len(beam_search(model, PROBLEMS[problem], points, width))))

@@ -1,6 +1,7 @@
 """Examples gathered into tensors, with no padding."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import torch
@@ -8,7 +9,8 @@ from torch import Tensor
 
 from pointerlab.arrays import Array
 from pointerlab.dialogue.examples import Examples
-from pointerlab.dialogue.vocabulary import UNKNOWN
+from pointerlab.dialogue.transcripts import Transcripts
+from pointerlab.dialogue.vocabulary import START, STOP, UNKNOWN
 from pointerlab.kernels.embedding import ABSENT
 from pointerlab.kernels.segments import Segments, ranges
 
@@ -27,6 +29,8 @@ class Context:
     """(S, 1): `ABSENT` at KB lines and the null slot."""
     objects: Array
     """(S,): what each slot copies, as an index of the examples' `words`."""
+    rows: Array
+    """(S,): each slot's row of the examples' `slots`."""
 
 
 @dataclass(frozen=True)
@@ -42,7 +46,47 @@ class Targets:
     """(turns, most slots)"""
 
 
+@dataclass(frozen=True)
+class Transcript:
+    """The same turns as running text: N words on L lines. A turn's last line is the user's."""
+
+    words: Segments
+    lines: Segments
+    """Both by turn."""
+    sentences: Segments
+    """The words by line."""
+    tokens: Tensor
+    """(N,)"""
+    speakers: Tensor
+    """(L,)"""
+    objects: Array
+    rows: Array
+    """Both (N,), as in `Context`."""
+
+
+@dataclass(frozen=True)
+class Replies:
+    """The gold replies with their entities in place, each ending in `STOP`."""
+
+    words: Segments
+    said: Array
+    """(T,): as indices of the examples' `words`."""
+    is_entity: Array
+    tokens: Tensor
+    previous: Tensor
+    """(T,): the token before each, or `START`."""
+
+    def last_mention(self, objects: Array, at: Segments) -> Array:
+        """(T,): the last place among its turn's `objects` that holds each word, or −1."""
+        padded = np.full((len(at), at.longest), -1)
+        padded[np.repeat(np.arange(len(at)), at.lengths), at.places] = objects
+        same = np.repeat(padded, self.words.lengths, 0) == self.said[:, None]
+        return np.asarray((same * np.arange(1, at.longest + 1)).max(1) - 1)
+
+
 class Batcher:
+    """Each model asks for the view of the turns that it reads."""
+
     def __init__(self, examples: Examples, vocabulary_size: int, device: torch.device) -> None:
         self.examples, self.vocabulary_size, self.device = examples, vocabulary_size, device
         self.slot_count = examples.slot_count
@@ -65,10 +109,11 @@ class Batcher:
         return Context(
             memory,
             Segments(words, self.device),
-            memory.tensor(self._known(tokens)),
+            memory.tensor(self.known(tokens)),
             memory.tensor(slot_of_word),
             memory.tensor(word_of_slot),
             objects=tokens[:, 0],
+            rows=rows,
         )
 
     def targets(self, turns: Array) -> Targets:
@@ -78,8 +123,39 @@ class Batcher:
         relevant = np.zeros((len(turns), self.slot_count[turns].max()), np.float32)
         slots = examples.global_label[ranges(self.label_start[turns], counts)]
         relevant[np.repeat(np.arange(len(turns)), counts), slots] = 1
-        labels = self._known(examples.sketch[words]), examples.local_label[words].astype(np.int64), relevant
+        labels = self.known(examples.sketch[words]), examples.local_label[words].astype(np.int64), relevant
         return Targets(replies, *map(replies.tensor, labels))
 
-    def _known(self, tokens: Array) -> Array:
+    @cached_property
+    def transcripts(self) -> Transcripts:
+        return Transcripts(self.examples)
+
+    def transcript(self, turns: Array) -> Transcript:
+        text = self.transcripts
+        words, lines = (Segments(counts[turns], self.device) for counts in (text.word_count, text.line_count))
+        at_words = ranges(text.word_start[turns], words.lengths)
+        at_lines = ranges(text.line_start[turns], lines.lengths)
+        return Transcript(
+            words,
+            lines,
+            Segments(text.line_lengths[at_lines], self.device),
+            words.tensor(self.known(text.tokens[at_words])),
+            words.tensor(text.speakers[at_lines]),
+            objects=text.tokens[at_words],
+            rows=text.rows[at_words],
+        )
+
+    def replies(self, turns: Array) -> Replies:
+        examples = self.examples
+        words = Segments(examples.sketch_length[turns], self.device)
+        # A reply's slots follow its history's. The row after them belongs to something else.
+        rows = ranges((examples.history_start + examples.history_count)[turns], words.lengths)
+        said = examples.slots[:, 0].take(rows, mode="clip")
+        said[words.offsets[1:] - 1] = STOP
+        is_entity = said != examples.sketch[ranges(self.sketch_start[turns], words.lengths)]
+        tokens = self.known(said)
+        previous = np.where(words.places, np.roll(tokens, 1), START)
+        return Replies(words, said, is_entity, words.tensor(tokens), words.tensor(previous))
+
+    def known(self, tokens: Array) -> Array:
         return np.where(tokens < self.vocabulary_size, tokens, UNKNOWN).astype(np.int64)

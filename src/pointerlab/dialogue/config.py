@@ -9,11 +9,20 @@ from pointerlab.settings import Settings
 Rate = Annotated[float, Field(ge=0, lt=1)]
 
 
-class GlmpConfig(Settings):
+class ModelConfig(Settings):
+    name: str
+    width: PositiveInt = 128
+
+    @property
+    def label(self) -> str:
+        """The model's name in the tables."""
+        return self.name
+
+
+class GlmpConfig(ModelConfig):
     name: Literal["glmp"]
     hops: PositiveInt = 3
     """K"""
-    width: PositiveInt = 128
     write_states: bool = True
     """H: add the encoder's states to the history's slots."""
     global_pointer: bool = True
@@ -37,6 +46,39 @@ class GlmpConfig(Settings):
         return (
             f"glmp-k{self.hops}{'' if self.write_states else '-no-h'}{'' if self.global_pointer else '-no-g'}"
         )
+
+
+class Seq2SeqConfig(ModelConfig):
+    name: Literal["s2s", "s2s-attn", "ptr-unk"]
+    dropout: Rate = 0.1
+    unknown_rate: Rate = 0.0
+    """The share of the words read that are masked in training."""
+
+
+class Mem2SeqConfig(ModelConfig):
+    name: Literal["mem2seq"]
+    hops: PositiveInt = 3
+    unknown_rate: Rate = 0.2
+    """The share of slots whose object is masked in training."""
+
+
+class MemoryNetworkConfig(ModelConfig):
+    name: Literal["mn", "gmn"]
+    hops: PositiveInt = 3
+    unknown_rate: Rate = 0.0
+
+
+class QrnConfig(ModelConfig):
+    name: Literal["qrn"]
+    layers: PositiveInt = 2
+    vector_gates: bool = True
+    """A gate for each dimension, and not one for the whole state."""
+    unknown_rate: Rate = 0.0
+
+
+AnyModelConfig = Annotated[
+    GlmpConfig | Seq2SeqConfig | Mem2SeqConfig | MemoryNetworkConfig | QrnConfig, Field(discriminator="name")
+]
 
 
 class GreedyConfig(Settings):

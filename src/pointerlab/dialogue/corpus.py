@@ -184,6 +184,11 @@ def corpus_lines(dialogues: Iterable[Dialogue]) -> Iterator[str]:
         yield ""
 
 
+def read_candidates(path: Path) -> list[str]:
+    """`dialog-babi-candidates.txt`: lines of a number and a reply."""
+    return [" ".join(line.split()[1:]) for line in read_text(path).split("\n") if line.strip()]
+
+
 def read_replies(path: Path, dialogues: list[Dialogue]) -> list[str]:
     """One reply for each turn of `dialogues`, a line each. An empty line is an empty reply."""
     turns = sum(len(dialogue.turns) for dialogue in dialogues)

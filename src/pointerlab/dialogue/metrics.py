@@ -1,144 +1,98 @@
-"""The GLMP paper's metrics, in percent. A metric with nothing to average is left out.
+"""The GLMP paper's metrics, in percent. A metric with nothing to average is left out."""
 
-Each task has per-reply statistics and a summary of them, so that a sample can be redrawn without rescoring.
-"""
+from collections.abc import Iterator
 
-from collections.abc import Sequence
-from statistics import fmean
-from typing import NamedTuple
-
+import numpy as np
 from sacrebleu.metrics.bleu import BLEU
 
 from pointerlab.dialogue.corpus import Dialogue, Turn, object_first
 from pointerlab.dialogue.entities import EntityTypes
 from pointerlab.errors import PointerlabError
+from pointerlab.tally import UNITS, Tally, Totals, percentages, totals
 
 DOMAIN_METRICS = {"schedule": "schedule_f1", "weather": "weather_f1", "navigate": "navigation_f1"}
-
-
-class EntityCounts(NamedTuple):
-    found: int
-    false: int
-    missed: int
-
-    @property
-    def has_gold(self) -> bool:
-        return self.found + self.missed > 0
-
-    @property
-    def f1(self) -> float:
-        return 2 * self.found / (2 * self.found + self.false + self.missed)
-
-
-class NgramCounts(NamedTuple):
-    matched: list[int]
-    """One count for each n-gram order, from 1 to 4."""
-    predicted: list[int]
-    gold_length: int
-
-
-class SmdReply(NamedTuple):
-    domain: str
-    exact: bool
-    entities: EntityCounts
-    ngrams: NgramCounts
+ORDERS = range(1, 5)
 
 
 def score_babi(dialogues: list[Dialogue], replies: list[str]) -> dict[str, float]:
-    return summarise_babi(babi_statistics(dialogues, replies))
+    return summarise_babi(totals(tally_babi(dialogues, replies)))
 
 
 def score_smd(dialogues: list[Dialogue], replies: list[str], entities: EntityTypes) -> dict[str, float]:
-    by_dialogue = smd_statistics(dialogues, replies, entities)
-    return summarise_smd([reply for dialogue in by_dialogue for reply in dialogue])
+    return summarise_smd(totals(tally_smd(dialogues, replies, entities)))
 
 
-def babi_statistics(dialogues: list[Dialogue], replies: list[str]) -> list[list[bool]]:
-    """Whether each reply is right, dialogue by dialogue."""
-    return [[words == turn.reply for turn, words in pairs] for pairs in _pair_up(dialogues, replies)]
+def tally_babi(dialogues: list[Dialogue], replies: list[str]) -> Tally:
+    exact = np.array([words == turn.reply for _, turn, words in _pair_up(dialogues, replies)], bool)
+    opens = np.array([index == 0 for dialogue in dialogues for index in range(len(dialogue.turns))], bool)
+    whole = opens.copy()
+    whole[opens] = np.logical_and.reduceat(exact, np.flatnonzero(opens))
+    return {UNITS: opens, "replies": np.ones_like(exact), "exact": exact, "whole_dialogue": whole}
 
 
-def summarise_babi(statistics: Sequence[Sequence[bool]]) -> dict[str, float]:
-    return _percentages(
-        {
-            "response_accuracy": [exact for dialogue in statistics for exact in dialogue],
-            "dialogue_accuracy": [all(dialogue) for dialogue in statistics],
-        }
+def summarise_babi(sums: Totals) -> dict[str, float]:
+    return percentages(
+        sums, response_accuracy=("exact", "replies"), dialogue_accuracy=("whole_dialogue", UNITS)
     )
 
 
-def smd_statistics(
-    dialogues: list[Dialogue], replies: list[str], entities: EntityTypes
-) -> list[list[SmdReply]]:
-    """Each reply's counts, dialogue by dialogue."""
+def tally_smd(dialogues: list[Dialogue], replies: list[str], entities: EntityTypes) -> Tally:
     # Counts as in Moses's `multi-bleu.perl -lc`. `effective_order` changes none, and silences a warning.
     bleu = BLEU(lowercase=True, tokenize="none", force=True, effective_order=True)
-    statistics = []
-    for dialogue, pairs in zip(dialogues, _pair_up(dialogues, replies), strict=True):
-        objects = {object_first(fact)[0] for fact in dialogue.facts}
-        statistics.append(
-            [
-                SmdReply(
-                    dialogue.domain,
-                    words == turn.reply,
-                    _count_entities(turn, words, entities, objects),
-                    _count_ngrams(turn, words, bleu),
-                )
-                for turn, words in pairs
-            ]
-        )
-    return statistics
+    objects = {id(dialogue): {object_first(fact)[0] for fact in dialogue.facts} for dialogue in dialogues}
+    rows = [
+        _entity_counts(dialogue.domain, turn, words, entities, objects[id(dialogue)])
+        | _ngram_counts(turn, words, bleu)
+        for dialogue, turn, words in _pair_up(dialogues, replies)
+    ]
+    return tally_babi(dialogues, replies) | {name: np.array([row[name] for row in rows]) for name in rows[0]}
 
 
-def summarise_smd(statistics: Sequence[SmdReply]) -> dict[str, float]:
+def summarise_smd(sums: Totals) -> dict[str, float]:
     """`entity_f1` is the mean over replies, as in the paper's numbers, though its text says micro."""
-    if not statistics:
-        return {}
-    with_gold = [reply for reply in statistics if reply.entities.has_gold]
-    counts = [reply.entities for reply in with_gold]
-    samples: dict[str, Sequence[float]] = {
-        "entity_f1": [count.f1 for count in counts],
-        "entity_f1_micro": [EntityCounts(*map(sum, zip(*counts, strict=True))).f1] if counts else [],
-        **{
-            metric: [reply.entities.f1 for reply in with_gold if reply.domain == domain]
-            for domain, metric in DOMAIN_METRICS.items()
-        },
-        "response_accuracy": [reply.exact for reply in statistics],
-        "invented_entity_rate": [
-            reply.entities.false > 0 for reply in statistics if not reply.entities.has_gold
-        ],
-    }
-    return {"bleu": _corpus_bleu([reply.ngrams for reply in statistics]), **_percentages(samples)}
+    matched, predicted = ([int(sums[f"{kind}{n}"]) for n in ORDERS] for kind in ("matched", "predicted"))
+    bleu = BLEU.compute_bleu(matched, predicted, predicted[0], int(sums["gold_length"]), smooth_method="none")
+    return {"bleu": bleu.score} | percentages(
+        sums,
+        entity_f1=("f1", "with_gold"),
+        entity_f1_micro=("twice_found", "gold_and_named"),
+        **{metric: (metric, f"with_gold_{domain}") for domain, metric in DOMAIN_METRICS.items()},
+        response_accuracy=("exact", "replies"),
+        invented_entity_rate=("invents", "without_gold"),
+    )
 
 
-def _pair_up(dialogues: list[Dialogue], replies: list[str]) -> list[list[tuple[Turn, list[str]]]]:
-    turns = sum(len(dialogue.turns) for dialogue in dialogues)
-    if len(replies) != turns:
-        raise PointerlabError(f"expected one reply for each of {turns} turns, found {len(replies)}")
-    remaining = iter(replies)
-    return [[(turn, next(remaining).split()) for turn in dialogue.turns] for dialogue in dialogues]
+def _pair_up(dialogues: list[Dialogue], replies: list[str]) -> Iterator[tuple[Dialogue, Turn, list[str]]]:
+    turns = [(dialogue, turn) for dialogue in dialogues for turn in dialogue.turns]
+    if len(replies) != len(turns):
+        raise PointerlabError(f"expected one reply for each of {len(turns)} turns, found {len(replies)}")
+    return ((*place, reply.split()) for place, reply in zip(turns, replies, strict=True))
 
 
-def _count_entities(turn: Turn, words: list[str], entities: EntityTypes, objects: set[str]) -> EntityCounts:
+def _entity_counts(
+    domain: str, turn: Turn, words: list[str], entities: EntityTypes, objects: set[str]
+) -> dict[str, float]:
     if turn.entities is None:
         raise PointerlabError("entity F1 needs each turn's gold entities, listed after a second tab")
     gold = set(turn.entities)
-    predicted = {word for word in words if word in entities or word in objects}
     found = len(gold.intersection(words))
-    return EntityCounts(found, len(predicted - gold), len(gold) - found)
+    false = len({word for word in words if word in entities or word in objects} - gold)
+    gold_and_named = len(gold) + found + false if gold else 0
+    f1 = 2 * found / gold_and_named if gold else 0.0
+    return {
+        "with_gold": bool(gold),
+        "without_gold": not gold,
+        "invents": bool(false and not gold),
+        "twice_found": 2 * found,
+        "gold_and_named": gold_and_named,
+        "f1": f1,
+        **{metric: f1 * (domain == name) for name, metric in DOMAIN_METRICS.items()},
+        **{f"with_gold_{name}": bool(gold) and domain == name for name in DOMAIN_METRICS},
+    }
 
 
-def _count_ngrams(turn: Turn, words: list[str], bleu: BLEU) -> NgramCounts:
+def _ngram_counts(turn: Turn, words: list[str], bleu: BLEU) -> dict[str, float]:
     score = bleu.sentence_score(" ".join(words), [" ".join(turn.reply)])
-    return NgramCounts(score.counts, score.totals, score.ref_len)
-
-
-def _corpus_bleu(counts: list[NgramCounts]) -> float:
-    matched = [sum(order) for order in zip(*(count.matched for count in counts), strict=True)]
-    predicted = [sum(order) for order in zip(*(count.predicted for count in counts), strict=True)]
-    gold_length = sum(count.gold_length for count in counts)
-    return BLEU.compute_bleu(matched, predicted, predicted[0], gold_length, smooth_method="none").score
-
-
-def _percentages(samples: dict[str, Sequence[float]]) -> dict[str, float]:
-    return {metric: 100 * fmean(values) for metric, values in samples.items() if values}
+    counts = {"matched": score.counts, "predicted": score.totals}
+    by_order = {f"{kind}{n}": values[n - 1] for kind, values in counts.items() for n in ORDERS}
+    return {**by_order, "gold_length": score.ref_len}

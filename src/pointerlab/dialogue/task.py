@@ -8,11 +8,13 @@ import numpy as np
 from torch import Tensor
 
 from pointerlab.arrays import Array
-from pointerlab.dialogue.batches import Batcher
 from pointerlab.dialogue.config import GreedyConfig
 from pointerlab.dialogue.decoding import decode
 from pointerlab.dialogue.examples import Examples
-from pointerlab.dialogue.models.glmp import Glmp
+from pointerlab.dialogue.models.model import DialogueModel
+
+BATCHES_A_POOL = 4
+"""For a model that pads, this many batches are sorted by length together. More would make batches alike."""
 
 
 class ScoredSet(NamedTuple):
@@ -25,7 +27,7 @@ class DialogueTask:
 
     def __init__(
         self,
-        model: Glmp,
+        model: DialogueModel,
         train: Examples,
         dev: dict[str, ScoredSet],
         decoding: GreedyConfig,
@@ -33,14 +35,20 @@ class DialogueTask:
     ) -> None:
         """A checkpoint's merit is the mean of the metrics that `merit` names, over the dev sets."""
         self.model, self.dev, self.decoding, self.merit = model, dev, decoding, merit
-        self.batcher = Batcher(train, len(model.embedding), model.embedding.device)
+        self.batcher = model.batcher(train)
 
     def batches(self, size: int, random: np.random.Generator) -> list[Array]:
         count = len(self.batcher.examples)
-        return np.array_split(random.permutation(count), -(-count // size))
+        order = random.permutation(count)
+        if not self.model.pads:
+            return np.array_split(order, -(-count // size))
+        pools = np.arange(count) // (size * BATCHES_A_POOL)
+        order = order[np.lexsort([self.batcher.transcripts.word_count[order], pools])]
+        batches = np.array_split(order, -(-count // size))
+        return [batches[index] for index in random.permutation(len(batches))]
 
     def losses(self, batch: Array) -> dict[str, Tensor]:
-        return self.model.losses(self.batcher.context(batch), self.batcher.targets(batch))
+        return self.model.losses(self.batcher, batch)
 
     def validate(self) -> tuple[float, dict[str, float]]:
         """`dev` maps a suffix for its metrics' names to each set."""

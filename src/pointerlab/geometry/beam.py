@@ -6,27 +6,27 @@ from torch import Tensor
 
 from pointerlab.arrays import Array
 from pointerlab.geometry.instances import END, Solution, unpadded
-from pointerlab.geometry.models.ptrnet import Encoding, PtrNet
+from pointerlab.geometry.models.sequence import SequenceModel
 from pointerlab.geometry.problems.problem import Problem
 
 POSITIONS_AT_ONCE = 1 << 12
 
 
 @torch.inference_mode()
-def beam_search(model: PtrNet, problem: Problem, points: Array, width: int) -> list[Solution]:
+def beam_search(model: SequenceModel, problem: Problem, points: Array, width: int) -> list[Solution]:
     """A solution for each instance of `points` (count, n, 2)."""
     together = max(POSITIONS_AT_ONCE // (points.shape[1] + width), 1)
-    batches = torch.from_numpy(np.array(points)).to(model.v).split(together)
+    batches = torch.from_numpy(np.array(points)).to(model.marker).split(together)
     return [
         found for batch in batches for found in unpadded(_search(model, problem, batch, width).cpu().numpy())
     ]
 
 
-def _search(model: PtrNet, problem: Problem, points: Tensor, width: int) -> Tensor:
+def _search(model: SequenceModel, problem: Problem, points: Tensor, width: int) -> Tensor:
     count, n, _ = points.shape
     longest = problem.longest_solution(n)
     encoding, state = model.encode(points)
-    encoding = Encoding(*(part.contiguous() for part in encoding))
+    encoding = tuple(part.contiguous() for part in encoding)
     results = torch.full((count, longest + 1), END, device=points.device)
     searching = torch.arange(count, device=points.device)
     chosen = results.new_empty(count, 1, 0)  # (instances, hypotheses, steps so far)
@@ -53,8 +53,8 @@ def _search(model: PtrNet, problem: Problem, points: Tensor, width: int) -> Tens
             if solved.all():
                 break
             left = (~solved).nonzero()[:, 0]
-            encoding = Encoding(*(part[left] for part in encoding))
+            encoding = tuple(part[left] for part in encoding)
             searching, chosen, previous = searching[left], chosen[left], previous[left]
             likelihood, rows = likelihood[left], rows[left]
-        state = state[0].index_select(1, rows.flatten()), state[1].index_select(1, rows.flatten())
+        state = tuple(part.index_select(1, rows.flatten()) for part in state)
     return results

@@ -2,18 +2,20 @@
 
 from typing import Literal
 
-from pydantic import PositiveFloat, PositiveInt
+from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
 
 from pointerlab.settings import Settings
 
 
-class PtrNetConfig(Settings):
-    name: Literal["ptrnet"]
+class SequenceConfig(Settings):
+    name: Literal["ptrnet", "lstm", "lstm-attn"]
     width: PositiveInt = 128
     attention: PositiveInt = 64
-    """The length of v."""
+    """The length of v. `lstm` has none."""
     embedding: PositiveInt = 32
     """Coordinates pass through one linear map of this width on their way into both LSTMs."""
+    gate_spread: NonNegativeFloat = 0.0
+    """At 1, the LSTMs' forget gates start evenly spread from 0 to 1, so some units remember at once."""
     uniform_init: PositiveFloat | None = None
     """Start every weight in ± this, as the paper does with 0.08. None keeps torch's own scales."""
 

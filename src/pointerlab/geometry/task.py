@@ -9,7 +9,7 @@ from torch import Tensor
 from pointerlab.arrays import Array
 from pointerlab.geometry.beam import beam_search
 from pointerlab.geometry.instances import Instances
-from pointerlab.geometry.models.ptrnet import PtrNet
+from pointerlab.geometry.models.sequence import SequenceModel
 from pointerlab.geometry.problems.problem import Problem
 from pointerlab.kernels.dispatch import on_device
 
@@ -18,7 +18,7 @@ Batch = tuple[Instances, Array]
 
 @dataclass
 class GeometryTask:
-    model: PtrNet
+    model: SequenceModel
     problem: Problem
     train: list[Instances]
     dev: list[Instances]
@@ -37,7 +37,7 @@ class GeometryTask:
         group, rows = batch
         labels = group.labels[rows].astype(np.int64)
         labels = labels[:, : labels.any(0).sum() + 1]
-        device = self.model.v.device
+        device = self.model.marker.device
         return {"loss": self.model.loss(on_device(group.points[rows], device), on_device(labels, device))}
 
     def validate(self) -> tuple[float, dict[str, float]]:

@@ -96,3 +96,11 @@ def blend(weights: Tensor, slots: Tensor, asking: Segments, at: Segments) -> Ten
         return asking.unpad(asking.pad(weights) @ at.pad(slots))
     blended: Tensor = _Blend.apply(weights, slots, asking, at)
     return blended
+
+
+def attend(
+    queries: Tensor, keys: Tensor, values: Tensor, asking: Segments, at: Segments
+) -> tuple[Tensor, Tensor]:
+    """A whole hop: the scores, with −∞ past the last slot, and the values blended by their softmax."""
+    scores = match(queries, keys, asking, at) + at.padding.index_select(0, asking.owners)
+    return scores, blend(scores.softmax(1), values, asking, at)

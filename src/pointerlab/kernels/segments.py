@@ -59,6 +59,21 @@ class Segments:
         return self.tensor(np.arange(self.longest) < self.lengths[:, None])
 
     @cached_property
+    def padding(self) -> Tensor:
+        """(sequences, longest): 0 at a row and −∞ past the last, to add to scores before a softmax."""
+        return torch.where(self.present, 0.0, -torch.inf)
+
+    @cached_property
+    def places(self) -> Array:
+        """(rows,): each row's place in its sequence, from 0."""
+        return ranges(np.zeros_like(self.lengths), self.lengths)
+
+    @cached_property
+    def one_each(self) -> "Segments":
+        """As many sequences, of one row each."""
+        return Segments(np.ones(len(self)), self.device)
+
+    @cached_property
     def _padded_rows(self) -> Tensor:
         return self.tensor(ranges(np.arange(len(self)) * self.longest, self.lengths))
 

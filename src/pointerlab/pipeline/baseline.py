@@ -25,6 +25,7 @@ def measure_baseline(profile: Profile, runs: list[str], scheduler: Scheduler) ->
     further = {
         run: [seed for seed in profile.params.baseline_seeds if seed not in profile.params.runs[run].seeds]
         for run in runs
+        if run in profile.params.runs
     }
     script = [sys.executable, str(profile.root / "stages" / "baseline_seed.py")]
     steps = [
@@ -35,7 +36,7 @@ def measure_baseline(profile: Profile, runs: list[str], scheduler: Scheduler) ->
     raise_failures(scheduler, scheduler.run(steps))
     records = [read_record(profile.plan().metric_file(run)) for run in runs]
     for record in records:
-        files = [result_file(profile, record.run, seed) for seed in further[record.run]]
+        files = [result_file(profile, record.run, seed) for seed in further.get(record.run, [])]
         record.seeds += [SeedResult.model_validate_json(read_text(file)) for file in files]
     record_baseline(profile.reports, records)
     shutil.rmtree(outputs_folder(profile) / "checkpoints", ignore_errors=True)

@@ -2,37 +2,44 @@
 
 import shutil
 from pathlib import Path
+from typing import NamedTuple
 
 from pointerlab.files import write_json, write_lines
+from pointerlab.pipeline.evaluation import SplitResult
 from pointerlab.pipeline.job import Job
-from pointerlab.reporting.records import RunRecord, SeedResult
+from pointerlab.pipeline.profile import Profile
+from pointerlab.reporting.details import Details, summariser, write_details
+from pointerlab.reporting.records import RunRecord, Score, SeedResult
+from pointerlab.tally import totals
 from pointerlab.training import machine
 from pointerlab.training.checkpoints import Point
+from pointerlab.training.tracking import TrackedRun
+
+
+class Tested(NamedTuple):
+    result: SeedResult
+    splits: dict[str, SplitResult]
 
 
 def evaluate_run(jobs: list[Job]) -> None:
-    plan, run = jobs[0].profile.plan(), jobs[0].run
-    record = record_of(jobs[0], list(map(evaluate, jobs)))
-    progress = {job.seed: job.summary().progress for job in jobs}
-    _write_curve(plan.folder / "curves" / f"{run}-loss.csv", {seed: p.losses for seed, p in progress.items()})
-    _write_curve(plan.folder / "curves" / f"{run}-dev.csv", {seed: p.dev for seed, p in progress.items()})
-    write_json(plan.metric_file(run), record.model_dump())
+    profile, run, tested = jobs[0].profile, jobs[0].run, list(map(evaluate, jobs))
+    plan, progress = profile.plan(), {job.seed: job.summary().progress for job in jobs}
+    _write_curve(plan.curve_file(run, "loss"), {seed: p.losses for seed, p in progress.items()})
+    _write_curve(plan.curve_file(run, "dev"), {seed: p.dev for seed, p in progress.items()})
+    write_run(profile, record_of(jobs[0], [seed.result for seed in tested]), tested)
     # Only now is it certain that DVC has recorded the training.
     for job in jobs:
         shutil.rmtree(job.folder("checkpoints"), ignore_errors=True)
 
 
-def evaluate(job: Job) -> SeedResult:
+def evaluate(job: Job) -> Tested:
     summary = job.summary()
-    progress, predictions = summary.progress, job.folder("predictions")
+    progress, task = summary.progress, job.profile.task(job.run)
     with job.tracked(progress) as run:
-        scores = job.experiment.evaluate(
-            job.folder("models"), predictions, machine.set_up(job.settings.training.device)
-        )
+        splits = job.experiment.evaluate(job.folder("models"), machine.set_up(job.settings.training.device))
         run.describe({}, {"decoding": job.settings.decoding.model_dump()})
-        run.log_scores(scores, progress.step)
-        run.log_folder(predictions, "predictions")
-    return SeedResult(
+        scores = record_results(run, task, splits, job.folder("predictions"), progress.step)
+    result = SeedResult(
         seed=job.seed,
         provenance=summary.provenance,
         train_seconds=round(progress.cpu_seconds, 1),
@@ -40,16 +47,38 @@ def evaluate(job: Job) -> SeedResult:
         dev=progress.best.values,
         scores=scores,
     )
+    return Tested(result, splits)
+
+
+def record_results(
+    run: TrackedRun, task: str, splits: dict[str, SplitResult], predictions: Path, step: int
+) -> dict[str, dict[str, Score]]:
+    """Save one seed's predictions, and log them with their scores."""
+    for split, result in splits.items():
+        for ending, lines in result.lines.items():
+            write_lines(predictions / f"{split}{ending}.txt", lines)
+    write_json(predictions / "worst.json", {split: result.worst for split, result in splits.items()})
+    scores = {split: dict(summariser(task)(totals(result.tally))) for split, result in splits.items()}
+    run.log_scores(scores, step)
+    run.log_folder(predictions, "predictions")
+    return scores
+
+
+def write_run(profile: Profile, record: RunRecord, tested: list[Tested]) -> None:
+    plan, first = profile.plan(), tested[0].splits
+    tallies = {split: {seed.result.seed: seed.splits[split].tally for seed in tested} for split in first}
+    pictures = {split: result.picture for split, result in first.items()}
+    write_details(plan.details_file(record.run), Details(tallies, pictures))
+    write_json(plan.metric_file(record.run), record.model_dump())
 
 
 def record_of(job: Job, seeds: list[SeedResult]) -> RunRecord:
-    profile, experiment, summary = job.profile, job.experiment, job.summary()
-    simulated = profile.params.published == "none" or experiment.task_name == "restaurants"
+    profile, summary = job.profile, job.summary()
     return RunRecord(
         run=job.run,
-        task=f"{'sim-' if simulated else ''}{experiment.task_name}",
+        task=profile.task(job.run),
         model=job.settings.label or job.settings.model.label,
-        trained_on=experiment.trained_on,
+        trained_on=job.experiment.trained_on,
         config=profile.config(job.run),
         code=summary.code,
         data=summary.data,

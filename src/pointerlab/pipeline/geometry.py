@@ -1,22 +1,30 @@
 """A geometry run: its model, its training task and its tests."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
 
-from pointerlab.files import write_lines
+from pointerlab.arrays import Array
 from pointerlab.geometry.beam import beam_search
 from pointerlab.geometry.files import read_labelled
-from pointerlab.geometry.instances import load_instances
-from pointerlab.geometry.models import MODELS
+from pointerlab.geometry.generate import generate
+from pointerlab.geometry.instances import Solution, load_instances
+from pointerlab.geometry.models import build_model
 from pointerlab.geometry.problems import PROBLEMS
+from pointerlab.geometry.problems.problem import Problem
 from pointerlab.geometry.task import GeometryTask
+from pointerlab.pipeline.evaluation import WORST_CASES, SplitResult
 from pointerlab.pipeline.params import GeometryRun, PointData
-from pointerlab.reporting.records import Score
 from pointerlab.training.weights import load_weights
+
+PICTURED = 2
+
+Solve = Callable[[Array], list[Solution]]
 
 
 @dataclass(frozen=True)
@@ -26,30 +34,39 @@ class GeometryExperiment:
     folder: Path
 
     @property
-    def task_name(self) -> str:
-        return self.data.problem
-
-    @property
     def trained_on(self) -> str:
-        sizes = self.data.sizes
-        return f"{sizes[0]}-{sizes[-1]}" if len(sizes) > 1 else str(sizes[0])
+        return self.data.trained_on
 
     def task(self, device: torch.device) -> tuple[GeometryTask, dict[str, Any]]:
         """A new model in its task, and the description to save it with."""
-        model = MODELS[self.run.model.name](self.run.model).to(device)
+        data, model = self.data, build_model(self.run.model, self.data.n).to(device)
         train, dev = (load_instances(self.folder / f"{split}.safetensors") for split in ("train", "dev"))
-        task = GeometryTask(model, PROBLEMS[self.data.problem], train, dev)
-        return task, {"model": self.run.model.model_dump(), "problem": self.data.problem}
+        description = {"model": self.run.model.model_dump(), "problem": data.problem}
+        task = GeometryTask(model, PROBLEMS[data.problem], train, dev)
+        return task, description | {"sizes": [data.sizes[0], data.sizes[-1]]}
 
-    def evaluate(
-        self, model_folder: Path, predictions: Path, device: torch.device
-    ) -> dict[str, dict[str, Score]]:
-        model, problem = MODELS[self.run.model.name](self.run.model).to(device), PROBLEMS[self.data.problem]
+    def evaluate(self, model_folder: Path, device: torch.device) -> dict[str, SplitResult]:
+        model, problem = build_model(self.run.model, self.data.n).to(device), PROBLEMS[self.data.problem]
         load_weights(model_folder, model)
-        scores = {}
-        for split in (f"n{n}" for n in self.data.tested_sizes):
-            points, truths = read_labelled(self.folder / f"{split}.txt", problem)
-            solutions = beam_search(model, problem, np.stack(points), self.run.decoding.beam)
-            write_lines(predictions / f"{split}.txt", map(problem.text, solutions))
-            scores[split] = problem.score(points, truths, solutions)
-        return scores
+        solve, splits = partial(beam_search, model, problem, width=self.run.decoding.beam), {}
+        for n in self.data.tested_sizes:
+            splits[f"n{n}"] = result = test_split(problem, solve, self.folder / f"n{n}.txt")
+            # Not chosen for their looks, and never from the authors' files, which may not be committed.
+            shown = generate(problem, n, PICTURED, "test", self.data.seed)
+            for index, solutions in enumerate(zip(shown.solutions, solve(shown.points), strict=True)):
+                parts = zip(("points", "truth", "prediction"), (shown.points[index], *solutions), strict=True)
+                result.picture.update({f"{name}{index}": np.array(values) for name, values in parts})
+        return splits
+
+
+def test_split(problem: Problem, solve: Solve, gold: Path) -> SplitResult:
+    points, truths = read_labelled(gold, problem)
+    solutions = solve(np.stack(points))
+    tally = problem.tally(points, truths, solutions)
+    faults = problem.faults(tally)
+    worst = [
+        {"line": i + 1, "points": points[i].round(4).tolist(), "truth": truths[i], "prediction": solutions[i]}
+        for i in np.argsort(-faults, kind="stable")[:WORST_CASES].tolist()
+        if faults[i] > 0
+    ]
+    return SplitResult(tally, {"": list(map(problem.text, solutions))}, worst)

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cached_property
@@ -93,6 +92,4 @@ class Job:
         return summary
 
     def tracked(self, progress: Progress) -> AbstractContextManager[TrackedRun]:
-        # Under `dvc exp run --temp`, DVC_ROOT is the real workspace.
-        root = Path(os.environ.get("DVC_ROOT", self.profile.root))
-        return tracked(root, self.profile.name, self.label, progress.attempt)
+        return tracked(self.profile.workspace, self.profile.name, self.label, progress.attempt)

@@ -7,14 +7,14 @@ from pydantic import AfterValidator, Field, NonNegativeInt, PositiveInt, Validat
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
-from pointerlab.dialogue.config import GlmpConfig, GreedyConfig
+from pointerlab.dialogue.config import AnyModelConfig, GreedyConfig
 from pointerlab.errors import InputError, PointerlabError
 from pointerlab.files import read_text
-from pointerlab.geometry.config import BeamConfig, PtrNetConfig
+from pointerlab.geometry.config import BeamConfig, SequenceConfig
 from pointerlab.settings import Settings
 from pointerlab.training.config import TrainingConfig
 
-LARGEST_EXACT_TSP = 20
+LARGEST_EXACT_TSP = 60
 
 
 def _distinct(values: list[int]) -> list[int]:
@@ -27,6 +27,8 @@ def _distinct(values: list[int]) -> list[int]:
 Name = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_-]*$")]
 Seeds = Annotated[list[Annotated[int, Field(ge=0, lt=2**32)]], AfterValidator(_distinct)]
 Size = Annotated[int, Field(ge=3, le=2000)]
+Sizes = Annotated[list[Size], AfterValidator(_distinct)]
+Algorithm = Literal["optimal", "a1", "a2", "a3"]
 
 
 class BabiData(Settings):
@@ -56,11 +58,18 @@ class PointData(Settings):
     train: PositiveInt = 1_000_000
     dev: PositiveInt = 3000
     test: PositiveInt = 10_000
-    test_sizes: Annotated[list[Size], AfterValidator(_distinct)] = Field(default=[])
+    test_sizes: Sizes = Field(default=[])
     """By default, the largest size trained on."""
     authors_tests: bool = True
     """Test on the authors' file where there is one."""
+    teacher: Algorithm = "optimal"
+    """The solver whose tours a TSP model learns from. Tests always have the shortest tours."""
     seed: NonNegativeInt = 0
+
+    @property
+    def trained_on(self) -> str:
+        sizes = f"{self.n}-{self.up_to}" if len(self.sizes) > 1 else str(self.n)
+        return sizes if self.teacher == "optimal" else f"{sizes}-{self.teacher}"
 
     @property
     def sizes(self) -> range:
@@ -74,6 +83,8 @@ class PointData(Settings):
     def _can_be_labelled(self) -> Self:
         if not self.sizes:
             raise ValueError("up_to is less than n")
+        if self.problem != "tsp" and self.teacher != "optimal":
+            raise ValueError("only tsp has a choice of teacher")
         if self.problem == "tsp" and max(*self.sizes, *self.tested_sizes) > LARGEST_EXACT_TSP:
             raise ValueError(f"exact tours are computed only up to n = {LARGEST_EXACT_TSP}")
         return self
@@ -89,14 +100,26 @@ class _Run(Settings):
 
 class DialogueRun(_Run):
     domain: Literal["dialogue"]
-    model: GlmpConfig
+    model: AnyModelConfig
     decoding: GreedyConfig
 
 
 class GeometryRun(_Run):
     domain: Literal["geometry"]
-    model: PtrNetConfig
+    model: SequenceConfig
     decoding: BeamConfig
+
+
+class SolverRun(Settings):
+    data: Name
+    algorithm: Algorithm
+    sizes: Sizes = Field(default=[])
+    """By default, every size that the data set tests."""
+
+    @property
+    def seeds(self) -> list[int]:
+        """Nothing in a solver is random."""
+        return [0]
 
 
 DialogueData = BabiData | SmdData | SimulatedData
@@ -112,6 +135,12 @@ class Params(Settings):
     """By default, each run's own."""
     data: dict[Name, Annotated[DialogueData | PointData, Field(discriminator="source")]]
     runs: dict[Name, Annotated[Run, Field(discriminator="domain")]]
+    solvers: dict[Name, SolverRun]
+
+    @property
+    def entries(self) -> dict[str, Run | SolverRun]:
+        """Everything that has a metric file."""
+        return {**self.runs, **self.solvers}
 
     @model_validator(mode="after")
     def _runs_fit_their_data(self) -> Self:
@@ -120,6 +149,22 @@ class Params(Settings):
                 raise ValueError(f"runs.{name}.data: {run.data} is not one of {', '.join(self.data)}")
             if isinstance(run, GeometryRun) != isinstance(self.data[run.data], PointData):
                 raise ValueError(f"runs.{name}.data: {run.data} is not {run.domain} data")
+            data = self.data[run.data]
+            sizes = {*data.sizes, *data.tested_sizes} if isinstance(data, PointData) else set()
+            if run.model.name in ("lstm", "lstm-attn") and len(sizes) > 1:
+                raise ValueError(f"runs.{name}: {run.model.name} trains and is tested on one n only")
+        return self
+
+    @model_validator(mode="after")
+    def _solvers_fit_their_data(self) -> Self:
+        for name, solver in self.solvers.items():
+            data = self.data.get(solver.data)
+            if name in self.runs:
+                raise ValueError(f"solvers.{name}: a run has the same name")
+            if not (isinstance(data, PointData) and data.problem == "tsp"):
+                raise ValueError(f"solvers.{name}.data: {solver.data} is not one of the tsp data sets")
+            if not set(solver.sizes) <= set(data.tested_sizes):
+                raise ValueError(f"solvers.{name}.sizes: {solver.data} tests only {data.tested_sizes}")
         return self
 
     @model_validator(mode="after")
@@ -129,7 +174,7 @@ class Params(Settings):
             data = self.data[run.data]
             tests: list[object] = [(data.source, getattr(data, "task", None))]
             if isinstance(data, PointData):
-                tests = [(data.problem, data.sizes, n) for n in data.tested_sizes]
+                tests = [(data.problem, data.trained_on, n) for n in data.tested_sizes]
             for test in tests:
                 if (owner := owners.setdefault((test, run.label or run.model.label), name)) != name:
                     raise ValueError(f"runs.{name} fills the same cells as runs.{owner}; give one a label")
@@ -151,7 +196,9 @@ def read_params(path: Path) -> Params:
 def _described(path: Path, fault: Any) -> str:
     keys = list(fault["loc"])
     if keys[:1] in (["data"], ["runs"]):
-        del keys[2:3]  # Pydantic puts the entry's kind here.
+        del keys[2:3]  # Pydantic puts the entry's kind here, and a dialogue model's name after `model`.
+        if tuple(fault["loc"][2:4]) == ("dialogue", "model"):
+            del keys[3:4]
     node, line = YAML().load(read_text(path)), None
     for key in keys:
         if not isinstance(node, dict) or key not in node:

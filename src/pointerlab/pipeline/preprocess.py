@@ -4,7 +4,7 @@ import math
 from pathlib import Path
 
 from pointerlab.dialogue import simulator
-from pointerlab.dialogue.corpus import Dialogue, corpus_lines, read_corpus
+from pointerlab.dialogue.corpus import Dialogue, corpus_lines, read_candidates, read_corpus
 from pointerlab.dialogue.entities import EntityTypes, read_babi_entities, read_kvret_entities
 from pointerlab.dialogue.examples import build_examples, save_examples
 from pointerlab.dialogue.kvret import read_kvret
@@ -39,6 +39,9 @@ def prepare_dialogues(data: DialogueData, files: dict[str, Path], folder: Path) 
         examples = train if split == "train" else build_examples(dialogues, types, train.words)
         save_examples(folder / f"{split}.safetensors", examples)
         write_lines(folder / f"{split}.txt", corpus_lines(dialogues))
+    listed = read_candidates(files["candidates"]) if "candidates" in files else []
+    said = [" ".join(turn.reply) for dialogue in splits["train"] for turn in dialogue.turns]
+    write_lines(folder / "candidates.txt", (f"1 {reply}" for reply in dict.fromkeys(listed + said)))
     if "entities" in files:
         write_atomically(folder / files["entities"].name, files["entities"].read_bytes())
 
@@ -66,12 +69,14 @@ def prepare_points(data: PointData, files: dict[str, Path], folder: Path) -> Non
     from pointerlab.geometry.generate import Split, generate
     from pointerlab.geometry.instances import save_instances
     from pointerlab.geometry.problems import PROBLEMS
+    from pointerlab.geometry.problems.tsp import Tsp
 
     problem = PROBLEMS[data.problem]
+    teacher = Tsp(data.teacher) if data.problem == "tsp" else problem
     counts: dict[Split, int] = {"train": data.train, "dev": data.dev}
     for split, count in counts.items():
         groups = [
-            generate(problem, n, math.ceil(count / len(data.sizes)), split, data.seed) for n in data.sizes
+            generate(teacher, n, math.ceil(count / len(data.sizes)), split, data.seed) for n in data.sizes
         ]
         save_instances(folder / f"{split}.safetensors", groups)
     for n in data.tested_sizes:

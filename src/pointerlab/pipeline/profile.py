@@ -1,6 +1,7 @@
 """A profile: a folder with `dvc.yaml` and `params.yaml`, and the places where its stages write."""
 
 import hashlib
+import os
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import Any
 
 from pointerlab.errors import InputError, PointerlabError
 from pointerlab.files import sha256_of
-from pointerlab.pipeline.params import Params, read_params
+from pointerlab.pipeline.params import BabiData, Params, PointData, SmdData, read_params
 from pointerlab.reporting.plan import Plan, PlannedRun
 
 DEFAULT_PROFILE = "core"
@@ -52,6 +53,11 @@ class Profile:
         return (self.folder / self.params.root).resolve()
 
     @property
+    def workspace(self) -> Path:
+        """Where the MLflow store is. Under `dvc exp run --temp`, `root` is only a copy of it."""
+        return Path(os.environ.get("DVC_ROOT", self.root))
+
+    @property
     def artifacts(self) -> Path:
         return self.root / "artifacts" / self.name
 
@@ -69,17 +75,30 @@ class Profile:
     def runs_matching(self, pattern: str | None) -> list[str]:
         """A pattern with no wildcard matches anywhere in a name. Commas separate several."""
         globs = [glob if set(glob) & set("*?[") else f"*{glob}*" for glob in (pattern or "*").split(",")]
-        runs = [run for run in self.params.runs if any(fnmatchcase(run, glob) for glob in globs)]
+        runs = [run for run in self.params.entries if any(fnmatchcase(run, glob) for glob in globs)]
         if not runs:
             raise PointerlabError(
-                f"no run matches {pattern!r}; {self.name} has {', '.join(self.params.runs)}"
+                f"no run matches {pattern!r}; {self.name} has {', '.join(self.params.entries)}"
             )
         return runs
 
     def config(self, run: str) -> dict[str, Any]:
         """All that defines a run but its seeds, defaults included."""
-        settings = self.params.runs[run]
+        settings = self.params.entries[run]
         return settings.model_dump(exclude={"seeds"}) | {"data": self.params.data[settings.data].model_dump()}
+
+    def task(self, run: str) -> str:
+        """Its name in the tables. Results on made-up data never stand under a paper's."""
+        data = self.params.data[self.params.entries[run].data]
+        prefix = "sim-" if self.params.published == "none" else ""
+        match data:
+            case BabiData():
+                return f"{prefix}babi{data.task}"
+            case SmdData():
+                return f"{prefix}smd"
+            case PointData():
+                return prefix + data.problem
+        return "sim-restaurants"
 
     @staticmethod
     def code_of(domain: str) -> list[str]:
@@ -87,20 +106,21 @@ class Profile:
         return [domain, "kernels", "training", f"pipeline/{domain}.py", "pipeline/train.py"]
 
     def code_hash(self, run: str) -> str:
-        parts = [PACKAGE / part for part in self.code_of(self.params.runs[run].domain)]
+        trained = self.params.runs.get(run)
+        parts = [PACKAGE / part for part in (self.code_of(trained.domain) if trained else ["geometry"])]
         files = [file for part in parts for file in (part.rglob("*.py") if part.is_dir() else [part])]
         hashes = sorted(f"{file.relative_to(PACKAGE).as_posix()} {sha256_of(file)}" for file in files)
         return hashlib.sha256("\n".join(hashes).encode()).hexdigest()
 
     def data_hashes(self, run: str) -> dict[str, str]:
-        folder = self.data_folder(self.params.runs[run].data)
+        folder = self.data_folder(self.params.entries[run].data)
         hashes = {file.name: sha256_of(file) for file in sorted(folder.glob("[!.]*"))}
         if not hashes:
             raise InputError(folder, None, "is missing; run the preprocess stage first")
         return hashes
 
     def plan(self) -> Plan:
-        runs = self.params.runs
+        runs = self.params.entries
         planned = {
             name: PlannedRun(self.config(name), self.code_hash(name), runs[name].seeds) for name in runs
         }

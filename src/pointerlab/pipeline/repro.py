@@ -51,7 +51,7 @@ def reproduce(profile: Profile, runs: list[str], scheduler: Scheduler, *, check:
     finished = profile.plan().finished_runs()
     if finished:
         failed += scheduler.run([_stage("report")])
-    if check and not failed and len(finished) == len(profile.params.runs):
+    if check and not failed and len(finished) == len(profile.params.entries):
         failed += scheduler.run([Step("check", [*DVC, "repro", "--quiet", "--single-item", "check"])])
         if not failed:
             say(scheduler.log_of("check").read_text().rstrip())
@@ -80,14 +80,17 @@ def _stage(name: str, *after: str, seconds: float = 5) -> Step:
 
 
 def _steps(profile: Profile, runs: list[str]) -> Iterator[Step]:
-    settings = profile.params.runs
+    settings = profile.params.entries
     yield _stage("download")
     for data in dict.fromkeys(settings[run].data for run in runs):
         yield _stage(f"preprocess@{data}", "download")
     for run in runs:
         seconds = 5 + seconds_a_seed(profile, run) * len(settings[run].seeds)
-        yield _stage(f"train@{run}", f"preprocess@{settings[run].data}", seconds=seconds)
-        yield _stage(f"evaluate@{run}", f"train@{run}", seconds=10)
+        if run in profile.params.solvers:
+            yield _stage(f"solve@{run}", f"preprocess@{settings[run].data}", seconds=seconds)
+        else:
+            yield _stage(f"train@{run}", f"preprocess@{settings[run].data}", seconds=seconds)
+            yield _stage(f"evaluate@{run}", f"train@{run}", seconds=10)
 
 
 def _stale(profile: Profile, steps: list[Step]) -> list[Step]:

@@ -20,7 +20,12 @@ def sources(data: DialogueData | PointData) -> dict[str, str]:
         splits = {
             split: f"{BABI}/dialog-babi-task{data.task}{ending}.txt" for split, ending in BABI_SPLITS.items()
         }
-        return splits | {"entities": f"{BABI}/dialog-babi-kb-all.txt", "licence": f"{BABI}/LICENSE.txt"}
+        others = {
+            "entities": "dialog-babi-kb-all",
+            "candidates": "dialog-babi-candidates",
+            "licence": "LICENSE",
+        }
+        return splits | {part: f"{BABI}/{name}.txt" for part, name in others.items()}
     if isinstance(data, SmdData):
         splits = {split: f"KVR/kvret_{split}_public.json" for split in ("train", "dev", "test")}
         return splits | {"entities": "KVR/kvret_entities.json"}

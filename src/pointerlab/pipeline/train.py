@@ -1,23 +1,19 @@
 """The train stage."""
 
 import platform
-import subprocess
 import uuid
-from importlib.metadata import version
 
 import torch
 
 from pointerlab.files import write_atomically
 from pointerlab.locking import exclusive
 from pointerlab.pipeline.job import Job, TrainingSummary
-from pointerlab.reporting.records import Provenance
+from pointerlab.pipeline.provenance import provenance_of
 from pointerlab.training import machine
 from pointerlab.training.checkpoints import CheckpointFile
 from pointerlab.training.loop import TrainingLoop
 from pointerlab.training.trainer import Trainer
 from pointerlab.training.weights import save_model
-
-LIBRARIES = "pointerlab", "torch", "numba", "numpy", "sacrebleu", "shapely", "mlflow", "dvc"
 
 
 def train(job: Job) -> None:
@@ -28,12 +24,7 @@ def train(job: Job) -> None:
         task, description = job.experiment.task(device)
         trainer = Trainer(task, job.settings.training, job.seed)
         loop = TrainingLoop(trainer, CheckpointFile(checkpoints, job.fingerprint))
-        provenance = Provenance(
-            commit=_commit(job),
-            hardware=machine.hardware(device),
-            precision=trainer.precision,
-            libraries={"python": platform.python_version()} | {name: version(name) for name in LIBRARIES},
-        )
+        provenance = provenance_of(job.profile, device, trainer.precision)
         with job.tracked(loop.progress) as run:
             run.describe(
                 job.parameters,
@@ -55,16 +46,3 @@ def train(job: Job) -> None:
                 {"train_seconds": progress.cpu_seconds, "best_step": progress.best.step}, progress.step
             )
             run.log_folder(job.folder("models"), "model")
-
-
-def _commit(job: Job) -> str:
-    """With `-dirty` when the source or the parameters differ from it."""
-
-    def git(*arguments: str) -> str:
-        return subprocess.run(
-            ["git", *arguments], cwd=job.profile.root, capture_output=True, text=True
-        ).stdout.strip()
-
-    commit = git("rev-parse", "--verify", "--quiet", "HEAD")
-    changes = git("status", "--porcelain", "src", "stages", str(job.profile.folder / "params.yaml"))
-    return f"{commit}{'-dirty' if changes else ''}" if commit else "unknown"

@@ -28,6 +28,13 @@ class Plan:
     def metric_file(self, run: str) -> Path:
         return self.folder / "runs" / f"{run}.json"
 
+    def details_file(self, run: str) -> Path:
+        return self.folder / "details" / f"{run}.npz"
+
+    def curve_file(self, run: str, kind: str) -> Path:
+        """`kind` is loss or dev."""
+        return self.folder / "curves" / f"{run}-{kind}.csv"
+
     def finished_runs(self) -> list[str]:
         return sorted(run for run in self.runs if self.metric_file(run).exists())
 

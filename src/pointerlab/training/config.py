@@ -13,11 +13,13 @@ class TrainingConfig(Settings):
     epochs: PositiveFloat
     batch_size: PositiveInt
     learning_rate: PositiveFloat
-    optimiser: Literal["adam", "muon", "sgd"] = "adam"
+    optimiser: Literal["adam", "muon", "soap", "sgd"] = "adam"
     warmup: Share = 0.03
     """The share of the steps over which the rate rises from zero."""
     decay: Share = 0.7
-    """The share of the steps, at the end, over which it falls to zero."""
+    """The share of the steps, at the end, over which it falls to its floor."""
+    floor: Share = 0.0
+    """As a share of `learning_rate`."""
     weight_decay: NonNegativeFloat = 0.0
     clip: PositiveFloat = 10.0
     """The largest norm of a step's whole gradient."""

@@ -11,6 +11,7 @@ from torch import Tensor
 from pointerlab.training.config import TrainingConfig
 from pointerlab.training.machine import has_bf16_units
 from pointerlab.training.muon import Muon
+from pointerlab.training.soap import Soap
 from pointerlab.training.task import Task
 
 AnyTask = TypeVar("AnyTask", bound=Task)
@@ -52,7 +53,7 @@ class Trainer(Generic[AnyTask]):
     def learning_rate(self, number: int) -> float:
         config, done = self.config, (number + 0.5) / self.steps
         rising = done / config.warmup if config.warmup else 1
-        falling = (1 - done) / config.decay if config.decay else 1
+        falling = config.floor + (1 - config.floor) * (1 - done) / config.decay if config.decay else 1
         return config.learning_rate * min(rising, 1, falling)
 
     def optimiser_state(self) -> dict[str, Tensor]:
@@ -80,8 +81,8 @@ def _optimiser(
     parameters: list[torch.nn.Parameter], config: TrainingConfig, bf16: bool
 ) -> torch.optim.Optimizer:
     rate, decay = config.learning_rate, config.weight_decay
-    if config.optimiser == "muon":
-        return Muon(parameters, rate, decay, bf16)
+    if blockwise := {"muon": Muon, "soap": Soap}.get(config.optimiser):
+        return blockwise(parameters, rate, decay, bf16)
     if config.optimiser == "sgd":
         return torch.optim.SGD(parameters, rate, weight_decay=decay)
     return torch.optim.AdamW(

@@ -9,15 +9,16 @@ Shapes: B turns, S slots and N history words in all, T sketch words in all, M sl
 
 from typing import NamedTuple
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from pointerlab.dialogue.batches import Context, Targets
-from pointerlab.dialogue.config import GlmpConfig
-from pointerlab.dialogue.vocabulary import START, UNKNOWN
-from pointerlab.kernels.dropout import dropout
+from pointerlab.arrays import Array
+from pointerlab.dialogue.batches import Batcher, Context
+from pointerlab.dialogue.config import GlmpConfig, GreedyConfig
+from pointerlab.dialogue.models.glmp_decoding import GlmpDecoder
+from pointerlab.dialogue.models.model import Decoder, DialogueModel, Lexicon
+from pointerlab.dialogue.vocabulary import START
 from pointerlab.kernels.embedding import embedding_sum
 from pointerlab.kernels.gru import GRU
 from pointerlab.kernels.linear import Linear, linear, product
@@ -29,18 +30,16 @@ class Encoding(NamedTuple):
     memory: Segments
     keys: list[Tensor]
     """c^1 to c^K, each (S, width), after dropout."""
-    padding: Tensor
-    """(B, M): 0 at a slot and −∞ past the last."""
     global_scores: Tensor
     """(B, M): G before its sigmoid."""
     first_state: Tensor
     """(B, width)"""
 
 
-class Glmp(nn.Module):
-    def __init__(self, config: GlmpConfig, vocabulary_size: int) -> None:
-        super().__init__()
-        self.config, width = config, config.width
+class Glmp(DialogueModel):
+    def __init__(self, config: GlmpConfig, lexicon: Lexicon) -> None:
+        super().__init__(config, lexicon)
+        self.config, width, vocabulary_size = config, config.width, len(lexicon.words)
         self.embedding = nn.Parameter(config.embedding_scale * torch.randn(vocabulary_size, width))
         self.tables = nn.ParameterList(
             0.1 * torch.randn(vocabulary_size, width) for _ in range(config.hops + 1)
@@ -52,7 +51,8 @@ class Glmp(nn.Module):
 
     def encode(self, context: Context) -> Encoding:
         """Sections 2.1 and 2.2: the context RNN, the external knowledge and the global pointer."""
-        memory, history, tokens = context.memory, context.history, self._mask_objects(context.tokens)
+        memory, history = context.memory, context.history
+        tokens = self.mask_objects(context.tokens, self.config.unknown_rate)
         words = self._dropout(embedding_sum(self.embedding, tokens.index_select(0, context.slot_of_word)))
         forward, backward = self.forward_gru(words, history), self.backward_gru(words, history)  # (N, width)
         ends = forward.index_select(0, history.last_rows), backward.index_select(0, history.first_rows)
@@ -65,28 +65,28 @@ class Glmp(nn.Module):
         slots = [embedding_sum(table, tokens, plus=written) for table in self.tables]  # c^1 to c^(K+1)
         keys = [self._dropout(table) for table in slots[:-1]]
 
-        padding = final.new_zeros(memory.present.shape).masked_fill(~memory.present, -torch.inf)
-        one_each, query = Segments(np.ones(len(memory)), memory.device), final
+        one_each, query = memory.one_each, final
         for hop in range(self.config.hops):
             scores = match(query, keys[hop], one_each, memory)  # (B, M): q^k · c_i^k
-            query = query + blend((scores + padding).softmax(1), slots[hop + 1], one_each, memory)
+            query = query + blend((scores + memory.padding).softmax(1), slots[hop + 1], one_each, memory)
         first_state = self.start_decoder(torch.cat([final, query], 1)).relu()
-        return Encoding(memory, keys, padding, scores, first_state)
+        return Encoding(memory, keys, scores, first_state)
 
-    def point(self, encoding: Encoding, states: Tensor, asking: Segments) -> Tensor:
+    def point(self, encoding: Encoding, states: Tensor, asking: Segments, *, gated: bool = True) -> Tensor:
         """Section 2.3: the local pointer's scores (T, M), from the sketch GRU's states (T, width)."""
         memory, keys, query = encoding.memory, encoding.keys, states
-        padding = encoding.padding.index_select(0, asking.owners)
+        padding = memory.padding.index_select(0, asking.owners)
         global_pointer = encoding.global_scores.sigmoid().index_select(0, asking.owners)
-        gate = global_pointer if self.config.global_pointer else 1
+        gate = global_pointer if self.config.global_pointer and gated else 1
         for hop in range(self.config.hops):
             scores = gate * match(query, keys[hop], asking, memory) + padding
             if hop + 1 < self.config.hops:
                 query = query + blend(gate * scores.softmax(1), keys[hop + 1], asking, memory)
         return scores
 
-    def losses(self, context: Context, targets: Targets) -> dict[str, Tensor]:
+    def losses(self, batcher: Batcher, turns: Array) -> dict[str, Tensor]:
         """α Loss_g + β Loss_v + γ Loss_l, each a mean over slots or over sketch words."""
+        context, targets = batcher.context(turns), batcher.targets(turns)
         config, replies, encoding = self.config, targets.replies, self.encode(context)
         # Drawn first, so that a free-running decoder sees the same mask in both of its passes.
         kept = self._dropout(self.embedding.new_ones(len(targets.sketch), config.width))
@@ -126,14 +126,8 @@ class Glmp(nn.Module):
             fed[rows] = words
         return fed
 
-    def _dropout(self, values: Tensor) -> Tensor:
-        return dropout(values, self.config.dropout if self.training else 0)
+    def decoder(self, batcher: Batcher, config: GreedyConfig) -> Decoder:
+        return GlmpDecoder(self, batcher, config)
 
-    def _mask_objects(self, tokens: Tensor) -> Tensor:
-        if not self.training:
-            return tokens
-        masked = tokens.clone()
-        masked[:, 0].masked_fill_(
-            torch.rand(len(tokens), device=tokens.device) < self.config.unknown_rate, UNKNOWN
-        )
-        return masked
+    def _dropout(self, values: Tensor) -> Tensor:
+        return self.dropout(values, self.config.dropout)

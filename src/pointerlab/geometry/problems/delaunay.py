@@ -1,7 +1,6 @@
 """The Delaunay triangulation: triangles by incentre, lexicographically, each in ascending order."""
 
 from collections.abc import Mapping, Sequence
-from statistics import fmean
 
 import numba
 import numpy as np
@@ -9,6 +8,7 @@ import numpy as np
 from pointerlab.arrays import Array
 from pointerlab.geometry.instances import Solution
 from pointerlab.geometry.problems.problem import Problem, Scores
+from pointerlab.tally import UNITS, Tally, Totals
 
 TRIANGLE_END = "<ENDT>"
 
@@ -65,14 +65,19 @@ class Delaunay(Problem):
         ordered = np.take_along_axis(triangles, np.argsort(incentres)[..., None], 1)
         labels[:, : self.longest_solution(n)] = ordered.reshape(count, -1) + 1
 
-    def score(self, points: Sequence[Array], truths: list[Solution], predictions: list[Solution]) -> Scores:
-        pairs = list(zip(map(_triangle_set, truths), map(_triangle_set, predictions), strict=True))
-        return {
-            "accuracy": 100 * fmean(true == found for true, found in pairs),
-            "triangle_coverage": 100 * fmean(len(true & found) / len(true) for true, found in pairs),
-            "triangle_precision": 100
-            * fmean(len(true & found) / max(len(found), 1) for true, found in pairs),
-        }
+    def tally(self, points: Sequence[Array], truths: list[Solution], predictions: list[Solution]) -> Tally:
+        pairs = zip(map(_triangle_set, truths), map(_triangle_set, predictions), strict=True)
+        shared, true, found = np.array([(len(a & b), len(a), len(b)) for a, b in pairs]).T
+        right = (shared == true) & (shared == found)
+        shares = {"coverage": shared / true, "precision": shared / np.maximum(found, 1)}
+        return {UNITS: np.ones_like(right), "right": right} | shares
+
+    def summarise(self, sums: Totals) -> Scores:
+        columns = {"accuracy": "right", "triangle_coverage": "coverage", "triangle_precision": "precision"}
+        return {metric: 100 * sums[column] / sums[UNITS] for metric, column in columns.items()}
+
+    def faults(self, tally: Tally) -> Array:
+        return np.asarray(2 - tally["coverage"] - tally["precision"])
 
     def merit(self, scores: Mapping[str, float]) -> float:
         # Accuracy alone is zero throughout at large n.

@@ -1,7 +1,6 @@
 """The convex hull: from its lowest-numbered point, counter-clockwise, and back to that point."""
 
 from collections.abc import Mapping, Sequence
-from statistics import fmean
 
 import numba
 import numpy as np
@@ -10,6 +9,7 @@ import shapely
 from pointerlab.arrays import Array
 from pointerlab.geometry.instances import Solution
 from pointerlab.geometry.problems.problem import Problem, Scores, without_closing_repeat
+from pointerlab.tally import UNITS, Tally, Totals
 
 MOST_NOT_SIMPLE = 0.01
 
@@ -65,17 +65,25 @@ class Hull(Problem):
     def label(self, points: Array, labels: Array) -> None:
         _wrap(points, labels)
 
-    def score(self, points: Sequence[Array], truths: list[Solution], predictions: list[Solution]) -> Scores:
+    def tally(self, points: Sequence[Array], truths: list[Solution], predictions: list[Solution]) -> Tally:
         truths, predictions = (list(map(without_closing_repeat, cycles)) for cycles in (truths, predictions))
         predicted = _polygons(points, predictions)
         simple = shapely.is_valid(predicted)
         # A polygon on the instance's own points lies inside their hull, so it covers its whole area.
-        covered = shapely.area(predicted[simple]) / shapely.area(_polygons(points, truths)[simple])
+        covered = np.where(simple, shapely.area(predicted) / shapely.area(_polygons(points, truths)), 0)
+        right = np.array(list(map(_same_polygon, truths, predictions)))
+        return {UNITS: np.ones_like(right), "right": right, "simple": simple, "covered": covered}
+
+    def summarise(self, sums: Totals) -> Scores:
+        failed = sums[UNITS] - sums["simple"] > MOST_NOT_SIMPLE * sums[UNITS]
         return {
-            "accuracy": 100 * fmean(map(_same_polygon, truths, predictions)),
-            "area": "FAIL" if np.mean(~simple) > MOST_NOT_SIMPLE else 100 * float(covered.mean()),
-            "simple_polygons": 100 * float(simple.mean()),
+            "accuracy": 100 * sums["right"] / sums[UNITS],
+            "area": "FAIL" if failed else 100 * sums["covered"] / sums["simple"],
+            "simple_polygons": 100 * sums["simple"] / sums[UNITS],
         }
+
+    def faults(self, tally: Tally) -> Array:
+        return np.where(tally["right"], 0, 2 - tally["covered"])
 
     def merit(self, scores: Mapping[str, float]) -> float:
         return scores["accuracy"]

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Literal
 
 from pointerlab.arrays import Array
 from pointerlab.geometry.instances import Solution
+from pointerlab.tally import Tally, Totals, totals
 
 if TYPE_CHECKING:
     from torch import Tensor
@@ -22,9 +23,19 @@ class Problem(ABC):
         """Write the exact solutions for `points` (count, n, 2) at the start of the rows of `labels`."""
 
     @abstractmethod
-    def score(
+    def tally(
         self, points: Sequence[Array], truths: list[Solution], predictions: list[Solution]
-    ) -> Scores: ...
+    ) -> Tally: ...
+
+    @abstractmethod
+    def summarise(self, sums: Totals) -> Scores: ...
+
+    def score(self, points: Sequence[Array], truths: list[Solution], predictions: list[Solution]) -> Scores:
+        return self.summarise(totals(self.tally(points, truths, predictions)))
+
+    @abstractmethod
+    def faults(self, tally: Tally) -> Array:
+        """How bad each prediction is: 0 if it is right."""
 
     @abstractmethod
     def merit(self, scores: Mapping[str, float]) -> float:

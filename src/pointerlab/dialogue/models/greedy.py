@@ -1,0 +1,45 @@
+"""Greedy decoding for the baselines that write a reply word by word, entities included."""
+
+from collections.abc import Callable
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from pointerlab.arrays import Array
+from pointerlab.dialogue.batches import Batcher
+from pointerlab.dialogue.models.model import GENERATED, Reply
+from pointerlab.dialogue.vocabulary import START, STOP
+from pointerlab.kernels.dispatch import on_device
+
+COPIED = "@copy"
+
+Step = Callable[[Tensor], tuple[Array, Array | int]]
+"""From each turn's last token to its next word, of the examples' `words`, and that word's source."""
+
+
+def unsayable(words: list[str]) -> Tensor:
+    """−∞ for the unknown word, GLMP's tags and the markers of speaker, turn and position, else 0."""
+    return torch.tensor(
+        [-torch.inf if " " in word and index != STOP else 0 for index, word in enumerate(words)]
+    )
+
+
+def likeliest(scores: Tensor) -> Array:
+    return scores.max(1).indices.cpu().numpy()
+
+
+def write(step: Step, batcher: Batcher, count: int, longest: int) -> list[Reply]:
+    written, sources = np.full((2, longest + 1, count), STOP)
+    words, stopped = np.full(count, START), np.zeros(count, bool)
+    for place in range(longest):
+        words, sources[place] = step(on_device(batcher.known(words), batcher.device))
+        written[place], stopped = words, stopped | (words == STOP)
+        if stopped.all():
+            break
+    replies, spelling = [], batcher.examples.words
+    for turn, length in enumerate((written == STOP).argmax(0)):
+        text, rows = [spelling[word] for word in written[:length, turn]], sources[:length, turn].tolist()
+        sketch = [word if row == GENERATED else COPIED for word, row in zip(text, rows, strict=True)]
+        replies.append(Reply(" ".join(text), " ".join(sketch), rows))
+    return replies
