@@ -2,13 +2,17 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 SELECTION = $(if $(PROFILE),--profile '$(PROFILE)') $(if $(ONLY),--only '$(ONLY)') $(if $(JOBS),--jobs '$(JOBS)')
+SELECTION += $(if $(filter-out 0,$(MISSING)),--missing)
 
 export MLFLOW_DISABLE_TELEMETRY := true
 
-.PHONY: repro test lint baseline ui install
+.PHONY: repro report test lint baseline ui install
 
 repro: $(INSTALLED)
-	@$(BIN)/pointerlab repro $(SELECTION) $(if $(filter-out 0,$(MISSING)),--missing)
+	@$(BIN)/pointerlab repro $(SELECTION) $(if $(ROTATION),--rotation '$(ROTATION)')
+
+report: $(INSTALLED)
+	@$(BIN)/pointerlab report $(if $(PROFILE),--profile '$(PROFILE)')
 
 test: $(INSTALLED)
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal -q

@@ -100,6 +100,7 @@ stages:
     cmd: python ${root}/stages/report.py
     deps:
       - ${root}/reports/${profile}/runs
+      - ${root}/reports/${profile}/details
       - ${root}/src/pointerlab/reporting
       - params.yaml
     outs:
@@ -107,6 +108,15 @@ stages:
           cache: false
           persist: true
       - ${root}/reports/${profile}/tables.md:
+          cache: false
+          persist: true
+      - ${root}/reports/${profile}/tables.tex:
+          cache: false
+          persist: true
+      - ${root}/reports/${profile}/README.md:
+          cache: false
+          persist: true
+      - ${root}/reports/${profile}/index.html:
           cache: false
           persist: true
     metrics:

@@ -1,7 +1,7 @@
-"""Write the profile's tables from its metric files."""
+"""Write the profile's report from its committed runs, and its error browser."""
 
+from pointerlab.pipeline.report import report
 from pointerlab.pipeline.stage import run_stage
-from pointerlab.reporting.report import write_report
 
 if __name__ == "__main__":
-    run_stage(lambda profile: write_report(profile.plan()))
+    run_stage(report)

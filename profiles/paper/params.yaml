@@ -30,6 +30,518 @@ solvers:
   tsp-a3: {data: tsp5-20, algorithm: a3}
 
 runs:
+  babi1-glmp-k1:
+    domain: dialogue
+    data: babi1
+    seeds: [1]
+    model: {name: glmp, hops: 1, width: 64, embedding_scale: 0.3}
+    training: {epochs: 10, batch_size: 32, learning_rate: 0.008, evaluations: 2}
+    decoding: {}
+
+  babi1-glmp-k3:
+    domain: dialogue
+    data: babi1
+    seeds: [1]
+    model: {name: glmp, hops: 3, width: 64, embedding_scale: 0.3}
+    training: {epochs: 10, batch_size: 32, learning_rate: 0.008, evaluations: 2}
+    decoding: {}
+
+  babi1-glmp-k6:
+    domain: dialogue
+    data: babi1
+    seeds: [1]
+    model: {name: glmp, hops: 6, width: 64, embedding_scale: 0.3}
+    training: {epochs: 10, batch_size: 32, learning_rate: 0.008, evaluations: 2}
+    decoding: {}
+
+  babi1-glmp-k1-no-h:
+    domain: dialogue
+    data: babi1
+    seeds: [1]
+    model: {name: glmp, hops: 1, write_states: false, width: 64, embedding_scale: 0.3}
+    training: {epochs: 10, batch_size: 32, learning_rate: 0.008, evaluations: 2}
+    decoding: {}
+
+  babi1-glmp-k1-no-g:
+    domain: dialogue
+    data: babi1
+    seeds: [1]
+    model: {name: glmp, hops: 1, global_pointer: false, width: 64, embedding_scale: 0.3}
+    training: {epochs: 10, batch_size: 32, learning_rate: 0.008, evaluations: 2}
+    decoding: {}
+
+  babi1-s2s-attn:
+    domain: dialogue
+    data: babi1
+    seeds: [1]
+    model: {name: s2s-attn, width: 64, dropout: 0.0, unknown_rate: 0.02}
+    training: {epochs: 10, batch_size: 32, learning_rate: 0.01, weight_decay: 0.05, evaluations: 3}
+    decoding: {}
+
+  babi1-ptr-unk:
+    domain: dialogue
+    data: babi1
+    seeds: [1]
+    model: {name: ptr-unk, width: 64, unknown_rate: 0.1}
+    training: {epochs: 8, batch_size: 32, learning_rate: 0.01, weight_decay: 0.05, evaluations: 3}
+    decoding: {}
+
+  babi1-mem2seq:
+    domain: dialogue
+    data: babi1
+    seeds: [1]
+    model: {name: mem2seq, hops: 6, width: 64, unknown_rate: 0.2}
+    training: {epochs: 16, batch_size: 32, learning_rate: 0.005, weight_decay: 0.05, evaluations: 8}
+    decoding: {}
+
+  babi1-mn:
+    domain: dialogue
+    data: babi1
+    seeds: [1]
+    model: {name: mn, width: 128, unknown_rate: 0.02}
+    training: {epochs: 15, batch_size: 32, learning_rate: 0.004, evaluations: 4}
+    decoding: {}
+
+  babi1-gmn:
+    domain: dialogue
+    data: babi1
+    seeds: [1]
+    model: {name: gmn, width: 128, unknown_rate: 0.02}
+    training: {epochs: 15, batch_size: 32, learning_rate: 0.004, evaluations: 4}
+    decoding: {}
+
+  babi1-qrn:
+    domain: dialogue
+    data: babi1
+    seeds: [1]
+    model: {name: qrn, width: 64, unknown_rate: 0.02}
+    training: {epochs: 10, batch_size: 32, learning_rate: 0.008, evaluations: 4}
+    decoding: {}
+
+  babi2-glmp-k1:
+    domain: dialogue
+    data: babi2
+    seeds: [1]
+    model: {name: glmp, hops: 1, width: 64, embedding_scale: 0.3}
+    training: {epochs: 8, batch_size: 32, learning_rate: 0.008, evaluations: 2}
+    decoding: {}
+
+  babi2-glmp-k3:
+    domain: dialogue
+    data: babi2
+    seeds: [1]
+    model: {name: glmp, hops: 3, width: 64, embedding_scale: 0.3}
+    training: {epochs: 8, batch_size: 32, learning_rate: 0.008, evaluations: 2}
+    decoding: {}
+
+  babi2-glmp-k6:
+    domain: dialogue
+    data: babi2
+    seeds: [1]
+    model: {name: glmp, hops: 6, width: 64, embedding_scale: 0.3}
+    training: {epochs: 8, batch_size: 32, learning_rate: 0.008, evaluations: 2}
+    decoding: {}
+
+  babi2-glmp-k1-no-h:
+    domain: dialogue
+    data: babi2
+    seeds: [1]
+    model: {name: glmp, hops: 1, write_states: false, width: 64, embedding_scale: 0.3}
+    training: {epochs: 8, batch_size: 32, learning_rate: 0.008, evaluations: 2}
+    decoding: {}
+
+  babi2-glmp-k1-no-g:
+    domain: dialogue
+    data: babi2
+    seeds: [1]
+    model: {name: glmp, hops: 1, global_pointer: false, width: 64, embedding_scale: 0.3}
+    training: {epochs: 8, batch_size: 32, learning_rate: 0.008, evaluations: 2}
+    decoding: {}
+
+  babi2-s2s-attn:
+    domain: dialogue
+    data: babi2
+    seeds: [1]
+    model: {name: s2s-attn, width: 64, dropout: 0.0, unknown_rate: 0.02}
+    training: {epochs: 10, batch_size: 32, learning_rate: 0.01, weight_decay: 0.05, evaluations: 3}
+    decoding: {}
+
+  babi2-ptr-unk:
+    domain: dialogue
+    data: babi2
+    seeds: [1]
+    model: {name: ptr-unk, width: 64, unknown_rate: 0.1}
+    training: {epochs: 6, batch_size: 32, learning_rate: 0.01, weight_decay: 0.05, evaluations: 3}
+    decoding: {}
+
+  babi2-mem2seq:
+    domain: dialogue
+    data: babi2
+    seeds: [1]
+    model: {name: mem2seq, hops: 6, width: 64, unknown_rate: 0.2}
+    training: {epochs: 10, batch_size: 32, learning_rate: 0.005, weight_decay: 0.05, evaluations: 8}
+    decoding: {}
+
+  babi2-mn:
+    domain: dialogue
+    data: babi2
+    seeds: [1]
+    model: {name: mn, width: 128, unknown_rate: 0.02}
+    training: {epochs: 12, batch_size: 32, learning_rate: 0.004, evaluations: 4}
+    decoding: {}
+
+  babi2-gmn:
+    domain: dialogue
+    data: babi2
+    seeds: [1]
+    model: {name: gmn, width: 128, unknown_rate: 0.02}
+    training: {epochs: 12, batch_size: 32, learning_rate: 0.004, evaluations: 4}
+    decoding: {}
+
+  babi2-qrn:
+    domain: dialogue
+    data: babi2
+    seeds: [1]
+    model: {name: qrn, width: 64, unknown_rate: 0.02}
+    training: {epochs: 10, batch_size: 32, learning_rate: 0.008, evaluations: 4}
+    decoding: {}
+
+  babi3-glmp-k1:
+    domain: dialogue
+    data: babi3
+    seeds: [1]
+    model: {name: glmp, hops: 1, width: 64, embedding_scale: 0.3, dropout: 0.1, unknown_rate: 0.5}
+    training: {epochs: 28, batch_size: 32, learning_rate: 0.006, weight_decay: 0.1, evaluations: 3}
+    decoding: {}
+
+  babi3-glmp-k3:
+    domain: dialogue
+    data: babi3
+    seeds: [1]
+    model: {name: glmp, hops: 3, width: 64, embedding_scale: 0.3, dropout: 0.1, unknown_rate: 0.5}
+    training: {epochs: 28, batch_size: 32, learning_rate: 0.006, weight_decay: 0.1, evaluations: 3}
+    decoding: {}
+
+  babi3-glmp-k6:
+    domain: dialogue
+    data: babi3
+    seeds: [1]
+    model: {name: glmp, hops: 6, width: 64, embedding_scale: 0.3, dropout: 0.1, unknown_rate: 0.5}
+    training: {epochs: 28, batch_size: 32, learning_rate: 0.006, weight_decay: 0.1, evaluations: 3}
+    decoding: {}
+
+  babi3-glmp-k1-no-h:
+    domain: dialogue
+    data: babi3
+    seeds: [1]
+    model: {name: glmp, hops: 1, write_states: false, width: 64, embedding_scale: 0.3, dropout: 0.1, unknown_rate: 0.5}
+    training: {epochs: 28, batch_size: 32, learning_rate: 0.006, weight_decay: 0.1, evaluations: 3}
+    decoding: {}
+
+  babi3-glmp-k1-no-g:
+    domain: dialogue
+    data: babi3
+    seeds: [1]
+    model: {name: glmp, hops: 1, global_pointer: false, width: 64, embedding_scale: 0.3, dropout: 0.1, unknown_rate: 0.5}
+    training: {epochs: 28, batch_size: 32, learning_rate: 0.006, weight_decay: 0.1, evaluations: 3}
+    decoding: {}
+
+  babi3-s2s-attn:
+    domain: dialogue
+    data: babi3
+    seeds: [1]
+    model: {name: s2s-attn, width: 64, dropout: 0.0, unknown_rate: 0.02}
+    training: {epochs: 3, batch_size: 32, learning_rate: 0.01, weight_decay: 0.05, evaluations: 3}
+    decoding: {}
+
+  babi3-ptr-unk:
+    domain: dialogue
+    data: babi3
+    seeds: [1]
+    model: {name: ptr-unk, width: 64, unknown_rate: 0.1}
+    training: {epochs: 14, batch_size: 32, learning_rate: 0.01, weight_decay: 0.05, evaluations: 3}
+    decoding: {}
+
+  babi3-mem2seq:
+    domain: dialogue
+    data: babi3
+    seeds: [1]
+    model: {name: mem2seq, hops: 6, width: 64, unknown_rate: 0.2}
+    training: {epochs: 16, batch_size: 32, learning_rate: 0.005, weight_decay: 0.05, evaluations: 8}
+    decoding: {}
+
+  babi3-mn:
+    domain: dialogue
+    data: babi3
+    seeds: [1]
+    model: {name: mn, width: 128, unknown_rate: 0.02}
+    training: {epochs: 4, batch_size: 32, learning_rate: 0.004, evaluations: 4}
+    decoding: {}
+
+  babi3-gmn:
+    domain: dialogue
+    data: babi3
+    seeds: [1]
+    model: {name: gmn, width: 128, unknown_rate: 0.02}
+    training: {epochs: 4, batch_size: 32, learning_rate: 0.004, evaluations: 4}
+    decoding: {}
+
+  babi3-qrn:
+    domain: dialogue
+    data: babi3
+    seeds: [1]
+    model: {name: qrn, width: 64, unknown_rate: 0.02}
+    training: {epochs: 3, batch_size: 32, learning_rate: 0.008, evaluations: 4}
+    decoding: {}
+
+  babi4-glmp-k1:
+    domain: dialogue
+    data: babi4
+    seeds: [1]
+    model: {name: glmp, hops: 1, width: 64, embedding_scale: 0.3}
+    training: {epochs: 8, batch_size: 32, learning_rate: 0.008, evaluations: 2}
+    decoding: {}
+
+  babi4-glmp-k3:
+    domain: dialogue
+    data: babi4
+    seeds: [1]
+    model: {name: glmp, hops: 3, width: 64, embedding_scale: 0.3}
+    training: {epochs: 8, batch_size: 32, learning_rate: 0.008, evaluations: 2}
+    decoding: {}
+
+  babi4-glmp-k6:
+    domain: dialogue
+    data: babi4
+    seeds: [1]
+    model: {name: glmp, hops: 6, width: 64, embedding_scale: 0.3}
+    training: {epochs: 8, batch_size: 32, learning_rate: 0.008, evaluations: 2}
+    decoding: {}
+
+  babi4-glmp-k1-no-h:
+    domain: dialogue
+    data: babi4
+    seeds: [1]
+    model: {name: glmp, hops: 1, write_states: false, width: 64, embedding_scale: 0.3}
+    training: {epochs: 8, batch_size: 32, learning_rate: 0.008, evaluations: 2}
+    decoding: {}
+
+  babi4-glmp-k1-no-g:
+    domain: dialogue
+    data: babi4
+    seeds: [1]
+    model: {name: glmp, hops: 1, global_pointer: false, width: 64, embedding_scale: 0.3}
+    training: {epochs: 8, batch_size: 32, learning_rate: 0.008, evaluations: 2}
+    decoding: {}
+
+  babi4-s2s-attn:
+    domain: dialogue
+    data: babi4
+    seeds: [1]
+    model: {name: s2s-attn, width: 64, dropout: 0.0, unknown_rate: 0.02}
+    training: {epochs: 4, batch_size: 32, learning_rate: 0.01, weight_decay: 0.05, evaluations: 3}
+    decoding: {}
+
+  babi4-ptr-unk:
+    domain: dialogue
+    data: babi4
+    seeds: [1]
+    model: {name: ptr-unk, width: 64, unknown_rate: 0.1}
+    training: {epochs: 8, batch_size: 32, learning_rate: 0.01, weight_decay: 0.05, evaluations: 3}
+    decoding: {}
+
+  babi4-mem2seq:
+    domain: dialogue
+    data: babi4
+    seeds: [1]
+    model: {name: mem2seq, hops: 6, width: 64, unknown_rate: 0.2}
+    training: {epochs: 8, batch_size: 32, learning_rate: 0.005, weight_decay: 0.05, evaluations: 8}
+    decoding: {}
+
+  babi4-mn:
+    domain: dialogue
+    data: babi4
+    seeds: [1]
+    model: {name: mn, width: 128, unknown_rate: 0.02}
+    training: {epochs: 6, batch_size: 32, learning_rate: 0.004, evaluations: 4}
+    decoding: {}
+
+  babi4-gmn:
+    domain: dialogue
+    data: babi4
+    seeds: [1]
+    model: {name: gmn, width: 128, unknown_rate: 0.02}
+    training: {epochs: 6, batch_size: 32, learning_rate: 0.004, evaluations: 4}
+    decoding: {}
+
+  babi4-qrn:
+    domain: dialogue
+    data: babi4
+    seeds: [1]
+    model: {name: qrn, width: 64, unknown_rate: 0.02}
+    training: {epochs: 4, batch_size: 32, learning_rate: 0.008, evaluations: 4}
+    decoding: {}
+
+  babi5-glmp-k1:
+    domain: dialogue
+    data: babi5
+    seeds: [1]
+    model: {name: glmp, hops: 1, width: 64, embedding_scale: 0.3, unknown_rate: 0.3}
+    training: {epochs: 26, batch_size: 32, learning_rate: 0.006, weight_decay: 0.05, evaluations: 3}
+    decoding: {}
+
+  babi5-glmp-k3:
+    domain: dialogue
+    data: babi5
+    seeds: [1]
+    model: {name: glmp, hops: 3, width: 64, embedding_scale: 0.3, unknown_rate: 0.3}
+    training: {epochs: 26, batch_size: 32, learning_rate: 0.006, weight_decay: 0.05, evaluations: 3}
+    decoding: {}
+
+  babi5-glmp-k6:
+    domain: dialogue
+    data: babi5
+    seeds: [1]
+    model: {name: glmp, hops: 6, width: 64, embedding_scale: 0.3, unknown_rate: 0.3}
+    training: {epochs: 26, batch_size: 32, learning_rate: 0.006, weight_decay: 0.05, evaluations: 3}
+    decoding: {}
+
+  babi5-glmp-k1-no-h:
+    domain: dialogue
+    data: babi5
+    seeds: [1]
+    model: {name: glmp, hops: 1, write_states: false, width: 64, embedding_scale: 0.3, unknown_rate: 0.3}
+    training: {epochs: 26, batch_size: 32, learning_rate: 0.006, weight_decay: 0.05, evaluations: 3}
+    decoding: {}
+
+  babi5-glmp-k1-no-g:
+    domain: dialogue
+    data: babi5
+    seeds: [1]
+    model: {name: glmp, hops: 1, global_pointer: false, width: 64, embedding_scale: 0.3, unknown_rate: 0.3}
+    training: {epochs: 26, batch_size: 32, learning_rate: 0.006, weight_decay: 0.05, evaluations: 3}
+    decoding: {}
+
+  babi5-s2s-attn:
+    domain: dialogue
+    data: babi5
+    seeds: [1]
+    model: {name: s2s-attn, width: 64, dropout: 0.0, unknown_rate: 0.02}
+    training: {epochs: 14, batch_size: 32, learning_rate: 0.01, weight_decay: 0.05, evaluations: 3}
+    decoding: {}
+
+  babi5-ptr-unk:
+    domain: dialogue
+    data: babi5
+    seeds: [1]
+    model: {name: ptr-unk, width: 64, unknown_rate: 0.1}
+    training: {epochs: 14, batch_size: 32, learning_rate: 0.01, weight_decay: 0.05, evaluations: 3}
+    decoding: {}
+
+  babi5-mem2seq:
+    domain: dialogue
+    data: babi5
+    seeds: [1]
+    model: {name: mem2seq, hops: 6, width: 64, unknown_rate: 0.2}
+    training: {epochs: 14, batch_size: 32, learning_rate: 0.005, weight_decay: 0.05, evaluations: 8}
+    decoding: {}
+
+  babi5-mn:
+    domain: dialogue
+    data: babi5
+    seeds: [1]
+    model: {name: mn, width: 128, unknown_rate: 0.02}
+    training: {epochs: 14, batch_size: 32, learning_rate: 0.004, evaluations: 4}
+    decoding: {}
+
+  babi5-gmn:
+    domain: dialogue
+    data: babi5
+    seeds: [1]
+    model: {name: gmn, width: 128, unknown_rate: 0.02}
+    training: {epochs: 14, batch_size: 32, learning_rate: 0.004, evaluations: 4}
+    decoding: {}
+
+  babi5-qrn:
+    domain: dialogue
+    data: babi5
+    seeds: [1]
+    model: {name: qrn, width: 64, unknown_rate: 0.02}
+    training: {epochs: 14, batch_size: 32, learning_rate: 0.008, evaluations: 4}
+    decoding: {}
+
+  smd-glmp-k1:
+    domain: dialogue
+    data: smd
+    seeds: [1, 2, 3]
+    model: {name: glmp, hops: 1, width: 128, embedding_scale: 0.15, teacher_forcing: 0.8}
+    training: {epochs: 24, batch_size: 32, learning_rate: 0.003, weight_decay: 0.1, evaluations: 4}
+    decoding: {record: true}
+
+  smd-glmp-k3:
+    domain: dialogue
+    data: smd
+    seeds: [1, 2, 3]
+    model: {name: glmp, hops: 3, width: 128, embedding_scale: 0.15, teacher_forcing: 0.8}
+    training: {epochs: 28, batch_size: 32, learning_rate: 0.003, weight_decay: 0.1, evaluations: 4}
+    decoding: {record: true}
+
+  smd-glmp-k6:
+    domain: dialogue
+    data: smd
+    seeds: [1, 2, 3]
+    model: {name: glmp, hops: 6, width: 128, embedding_scale: 0.15, teacher_forcing: 0.8}
+    training: {epochs: 20, batch_size: 32, learning_rate: 0.003, weight_decay: 0.1, evaluations: 4}
+    decoding: {record: true}
+
+  smd-glmp-k1-no-h:
+    domain: dialogue
+    data: smd
+    seeds: [1, 2, 3]
+    model: {name: glmp, hops: 1, write_states: false, width: 128, embedding_scale: 0.15, teacher_forcing: 0.8}
+    training: {epochs: 24, batch_size: 32, learning_rate: 0.003, weight_decay: 0.1, evaluations: 4}
+    decoding: {record: true}
+
+  smd-glmp-k1-no-g:
+    domain: dialogue
+    data: smd
+    seeds: [1, 2, 3]
+    model: {name: glmp, hops: 1, global_pointer: false, width: 128, embedding_scale: 0.15, teacher_forcing: 0.8}
+    training: {epochs: 24, batch_size: 32, learning_rate: 0.003, weight_decay: 0.1, evaluations: 4}
+    decoding: {record: true}
+
+  smd-s2s:
+    domain: dialogue
+    data: smd
+    seeds: [1]
+    model: {name: s2s, width: 64, dropout: 0.2}
+    training: {epochs: 10, batch_size: 32, learning_rate: 0.01, weight_decay: 0.05, evaluations: 3}
+    decoding: {}
+
+  smd-s2s-attn:
+    domain: dialogue
+    data: smd
+    seeds: [1]
+    model: {name: s2s-attn, width: 64, dropout: 0.2}
+    training: {epochs: 12, batch_size: 32, learning_rate: 0.01, weight_decay: 0.05, evaluations: 3}
+    decoding: {}
+
+  smd-ptr-unk:
+    domain: dialogue
+    data: smd
+    seeds: [1]
+    model: {name: ptr-unk, width: 64, dropout: 0.2, unknown_rate: 0.05}
+    training: {epochs: 12, batch_size: 32, learning_rate: 0.01, weight_decay: 0.05, evaluations: 3}
+    decoding: {}
+
+  smd-mem2seq:
+    domain: dialogue
+    data: smd
+    seeds: [1]
+    model: {name: mem2seq, hops: 3, width: 128}
+    training: {epochs: 14, batch_size: 32, learning_rate: 0.003, weight_decay: 0.1, evaluations: 4}
+    decoding: {}
+
   hull50-ptrnet:
     domain: geometry
     data: hull50
@@ -109,3 +621,35 @@ runs:
     model: {name: ptrnet, width: 192, attention: 128, gate_spread: 1}
     training: {epochs: 2.8, batch_size: 128, optimiser: soap, learning_rate: 0.008, weight_decay: 0.02, clip: 2}
     decoding: {beam: 64}
+
+  hull5-lstm:
+    domain: geometry
+    data: hull5
+    seeds: [1]
+    model: {name: lstm, width: 128, gate_spread: 1}
+    training: {epochs: 1, batch_size: 256, optimiser: soap, learning_rate: 0.01, weight_decay: 0.01, clip: 2}
+    decoding: {beam: 8}
+
+  hull10-lstm:
+    domain: geometry
+    data: hull10
+    seeds: [1]
+    model: {name: lstm, width: 128, gate_spread: 1}
+    training: {epochs: 1, batch_size: 256, optimiser: soap, learning_rate: 0.01, weight_decay: 0.01, clip: 2}
+    decoding: {beam: 8}
+
+  hull50-lstm:
+    domain: geometry
+    data: hull50
+    seeds: [1]
+    model: {name: lstm, width: 128, gate_spread: 1}
+    training: {epochs: 0.3, batch_size: 128, optimiser: soap, learning_rate: 0.01, weight_decay: 0.01, clip: 2}
+    decoding: {beam: 8}
+
+  hull50-lstm-attn:
+    domain: geometry
+    data: hull50
+    seeds: [1]
+    model: {name: lstm-attn, width: 64, attention: 64, gate_spread: 1}
+    training: {epochs: 1.5, batch_size: 128, optimiser: soap, learning_rate: 0.015, weight_decay: 0.005, clip: 2}
+    decoding: {beam: 8}

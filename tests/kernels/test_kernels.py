@@ -11,6 +11,7 @@ from pointerlab.kernels.embedding import ABSENT, embedding_sum
 from pointerlab.kernels.gru import GRU
 from pointerlab.kernels.linear import linear
 from pointerlab.kernels.memory import blend, match
+from pointerlab.kernels.scan import scan
 from pointerlab.kernels.segments import Segments
 
 WIDTHS = [1, 7, 64, 150]
@@ -126,3 +127,10 @@ def test_dropout_drops_independently_at_its_rate_and_masks_the_gradient_alike(ra
     assert kept.mean() == pytest.approx(1 - rate, abs=0.005)
     for other in kept.roll(1, 0), kept.roll(1, 1), (dropout(values, rate) != 0).float():
         assert (kept * other).mean() == pytest.approx((1 - rate) ** 2, abs=0.005)
+
+
+@pytest.mark.parametrize("width", WIDTHS)
+@pytest.mark.parametrize("one_gate", [False, True])
+def test_scan(width, one_gate):
+    leaves = normal(9, 1 if one_gate else width), normal(9, width)
+    assert_same_as_plain(lambda: scan(*leaves, segments(3, 1, 5)), leaves)

@@ -22,6 +22,7 @@ from pointerlab.training.checkpoints import CheckpointFile
 from pointerlab.training.config import TrainingConfig
 from pointerlab.training.loop import TrainingLoop
 from pointerlab.training.muon import orthogonalised
+from pointerlab.training.soap import Soap
 from pointerlab.training.trainer import Trainer
 from pointerlab.training.weights import load_weights, read_description, save_model
 
@@ -115,12 +116,15 @@ def test_a_loss_that_turns_nan_stops_the_run(tmp_path, make_task, optimiser):
         weights_after(loop_of(make_task, tmp_path, learning_rate=1e37, warmup=0.0, optimiser=optimiser))
 
 
-def test_the_rate_rises_holds_and_falls(tmp_path):
+@pytest.mark.parametrize(
+    ("floor", "fall"), [(0.0, [0.9, 0.7, 0.5, 0.3, 0.1]), (0.5, [0.95, 0.85, 0.75, 0.65, 0.55])]
+)
+def test_the_rate_rises_holds_and_falls(tmp_path, floor, fall):
     trainer = loop_of(
-        geometry_task, tmp_path, epochs=10 / 6, learning_rate=1.0, warmup=0.2, decay=0.5
+        geometry_task, tmp_path, epochs=10 / 6, learning_rate=1.0, warmup=0.2, decay=0.5, floor=floor
     ).trainer
     rates = [trainer.learning_rate(step) for step in range(trainer.steps)]
-    assert rates == pytest.approx([0.25, 0.75, 1, 1, 1, 0.9, 0.7, 0.5, 0.3, 0.1])
+    assert rates == pytest.approx([0.25, 0.75, 1, 1, 1, *fall])
 
 
 @pytest.mark.parametrize("optimiser", ["adam", "muon", "sgd"])
@@ -181,3 +185,17 @@ def test_muon_keeps_the_singular_vectors_and_evens_their_values(shape):
     diagonal = values.diagonal(dim1=1, dim2=2)
     torch.testing.assert_close(values, diagonal.diag_embed(), atol=1e-3, rtol=0)
     assert 0.6 < diagonal.min() < diagonal.max() < 1.25
+
+
+def test_soap_is_adam_on_the_singular_values():
+    """Gradients that share their singular vectors have those as the eigenvectors of their covariances."""
+    torch.manual_seed(0)
+    left, right = torch.linalg.qr(torch.randn(2, 8, 8)).Q
+    matrix, values = torch.nn.Parameter(torch.zeros(8, 8)), torch.nn.Parameter(torch.zeros(8))
+    optimisers = Soap([matrix], 0.1, 0, bf16=False), torch.optim.Adam([values], 0.1, (0.95, 0.99))
+    for _ in range(12):
+        values.grad = 2.0 ** torch.arange(8) * (torch.randint(2, (8,)) * 2 - 1)
+        matrix.grad = left * values.grad @ right.T
+        for optimiser in optimisers:
+            optimiser.step()
+    torch.testing.assert_close((left.T @ matrix @ right).diagonal(), values, atol=0.01, rtol=0)

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from pointerlab.cli.bench import bench
-from pointerlab.cli.pipeline import baseline, check, mirror, report, repro
+from pointerlab.cli.pipeline import baseline, check, load_runs, mirror, report, repro
 from pointerlab.cli.score import score
 from pointerlab.errors import PointerlabError
 
@@ -20,7 +20,7 @@ class Commands(click.Group):
             raise click.ClickException(str(error)) from error
 
 
-@click.group(cls=Commands, commands=[baseline, bench, check, mirror, report, repro, score])
+@click.group(cls=Commands, commands=[baseline, bench, check, load_runs, mirror, report, repro, score])
 @click.version_option(package_name="pointerlab")
 def main() -> None:
     """Pointer Networks and GLMP, reproduced on a CPU."""

@@ -1,13 +1,22 @@
-"""The commands that work on a profile: repro, baseline, report, check and mirror."""
+"""The commands that work on a profile: repro, baseline, report, load-runs, check and mirror."""
 
 import json
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
+
+if TYPE_CHECKING:
+    from pointerlab.pipeline.profile import Profile
+
+RUNS_A_TURN = 4
 
 profile_option = click.option("--profile", default="core", show_default=True, help="core, offline or paper.")
 only_option = click.option(
     "--only", metavar="PATTERN", help="Only the runs whose names match: smd, or 'tsp*,hull*'."
+)
+missing_option = click.option(
+    "--missing", is_flag=True, help="Train only the runs that have no metric file yet."
 )
 jobs_option = click.option(
     "--jobs", type=click.IntRange(min=1), help="Stages at a time.  [default: one a core]"
@@ -19,26 +28,37 @@ jobs_option = click.option(
     "--profile", help="core, offline or paper.  [default: core, or offline if its data is out of reach]"
 )
 @only_option
-@click.option("--missing", is_flag=True, help="Only the runs that have no metric file yet.")
+@missing_option
+@click.option(
+    "--rotation", type=int, metavar="N", help="Only a few runs. Consecutive values of N cover them all."
+)
 @jobs_option
-def repro(profile: str | None, only: str | None, missing: bool, jobs: int | None) -> None:
+def repro(
+    profile: str | None, only: str | None, missing: bool, rotation: int | None, jobs: int | None
+) -> None:
     """Run a profile's stages through DVC, side by side."""
     from pointerlab.pipeline.repro import reachable_profile, reproduce, scheduler_of
     from pointerlab.pipeline.scheduler import default_jobs
 
     chosen = reachable_profile(profile)
-    finished = chosen.plan().finished_runs() if missing else []
-    runs = [run for run in chosen.runs_matching(only) if run not in finished]
     with scheduler_of(chosen, jobs or default_jobs()) as scheduler:
-        reproduce(chosen, runs, scheduler)
-    click.echo(chosen.reports / "tables.md")
+        reproduce(chosen, _selected(chosen, only, missing, rotation), scheduler)
+    _name_pages(chosen)
+
+
+def _selected(profile: "Profile", only: str | None, missing: bool, rotation: int | None = None) -> list[str]:
+    finished = profile.plan().finished_runs() if missing else []
+    runs = [run for run in profile.runs_matching(only) if run not in finished]
+    turns = max(-(-len(runs) // RUNS_A_TURN), 1)
+    return runs if rotation is None else runs[rotation % turns :: turns]
 
 
 @click.command()
 @profile_option
 @only_option
+@missing_option
 @jobs_option
-def baseline(profile: str, only: str | None, jobs: int | None) -> None:
+def baseline(profile: str, only: str | None, missing: bool, jobs: int | None) -> None:
     """Record the figures that later runs are checked against."""
     from pointerlab.pipeline.baseline import measure_baseline
     from pointerlab.pipeline.profile import Profile
@@ -48,20 +68,39 @@ def baseline(profile: str, only: str | None, jobs: int | None) -> None:
 
     chosen = Profile.named(profile)
     with scheduler_of(chosen, jobs or default_jobs()) as scheduler:
-        measure_baseline(chosen, chosen.runs_matching(only), scheduler)
+        measure_baseline(chosen, chosen.runs_matching(only), _selected(chosen, only, missing), scheduler)
     click.echo(baseline_file(chosen.reports))
 
 
 @click.command()
 @profile_option
 def report(profile: str) -> None:
-    """Write a profile's tables from its metric files."""
+    """Write a profile's report from its committed runs, and its error browser."""
     from pointerlab.pipeline.profile import Profile
-    from pointerlab.reporting.report import write_report
+    from pointerlab.pipeline.report import report as write
 
     chosen = Profile.named(profile)
-    write_report(chosen.plan())
-    click.echo(chosen.reports / "tables.md")
+    write(chosen)
+    _name_pages(chosen)
+
+
+def _name_pages(profile: "Profile") -> None:
+    for page in (
+        profile.reports / "tables.md",
+        profile.reports / "index.html",
+        profile.error_browser / "index.html",
+    ):
+        click.echo(page)
+
+
+@click.command()
+@profile_option
+def load_runs(profile: str) -> None:
+    """Load a profile's committed runs into MLflow."""
+    from pointerlab.pipeline.committed import load_runs as load
+    from pointerlab.pipeline.profile import Profile
+
+    click.echo(f"Loaded into the experiment {load(Profile.named(profile))!r}.")
 
 
 @click.command()

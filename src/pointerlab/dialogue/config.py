@@ -53,6 +53,7 @@ class Seq2SeqConfig(ModelConfig):
     dropout: Rate = 0.1
     unknown_rate: Rate = 0.0
     """The share of the words read that are masked in training."""
+    embedding_scale: PositiveFloat = 1.0
 
 
 class Mem2SeqConfig(ModelConfig):

@@ -20,8 +20,9 @@ def result_file(profile: Profile, run: str, seed: int) -> Path:
     return outputs_folder(profile) / f"{run}-seed{seed}.json"
 
 
-def measure_baseline(profile: Profile, runs: list[str], scheduler: Scheduler) -> None:
-    reproduce(profile, runs, scheduler, check=False)
+def measure_baseline(profile: Profile, runs: list[str], to_update: list[str], scheduler: Scheduler) -> None:
+    """Those of `runs` that are not in `to_update` count as their metric files have them."""
+    reproduce(profile, to_update, scheduler, check=False)
     further = {
         run: [seed for seed in profile.params.baseline_seeds if seed not in profile.params.runs[run].seeds]
         for run in runs

@@ -8,11 +8,11 @@ from pointerlab.files import write_json, write_lines
 from pointerlab.pipeline.evaluation import SplitResult
 from pointerlab.pipeline.job import Job
 from pointerlab.pipeline.profile import Profile
+from pointerlab.reporting.curves import write_curve
 from pointerlab.reporting.details import Details, summariser, write_details
 from pointerlab.reporting.records import RunRecord, Score, SeedResult
 from pointerlab.tally import totals
 from pointerlab.training import machine
-from pointerlab.training.checkpoints import Point
 from pointerlab.training.tracking import TrackedRun
 
 
@@ -24,8 +24,11 @@ class Tested(NamedTuple):
 def evaluate_run(jobs: list[Job]) -> None:
     profile, run, tested = jobs[0].profile, jobs[0].run, list(map(evaluate, jobs))
     plan, progress = profile.plan(), {job.seed: job.summary().progress for job in jobs}
-    _write_curve(plan.curve_file(run, "loss"), {seed: p.losses for seed, p in progress.items()})
-    _write_curve(plan.curve_file(run, "dev"), {seed: p.dev for seed, p in progress.items()})
+    for kind in "loss", "dev":
+        points = {seed: own.losses if kind == "loss" else own.dev for seed, own in progress.items()}
+        write_curve(
+            plan.curve_file(run, kind), {seed: [(p.step, p.values) for p in points[seed]] for seed in points}
+        )
     write_run(profile, record_of(jobs[0], [seed.result for seed in tested]), tested)
     # Only now is it certain that DVC has recorded the training.
     for job in jobs:
@@ -84,17 +87,3 @@ def record_of(job: Job, seeds: list[SeedResult]) -> RunRecord:
         data=summary.data,
         seeds=seeds,
     )
-
-
-def _write_curve(path: Path, curves: dict[int, list[Point]]) -> None:
-    points = [(seed, point) for seed, curve in curves.items() for point in curve]
-    names = list(dict.fromkeys(name for _, point in points for name in point.values))
-    rows = [
-        [
-            str(seed),
-            str(point.step),
-            *(f"{point.values[name]:.5g}" if name in point.values else "" for name in names),
-        ]
-        for seed, point in points
-    ]
-    write_lines(path, map(",".join, [["seed", "step", *names], *rows]))

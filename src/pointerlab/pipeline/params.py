@@ -136,6 +136,8 @@ class Params(Settings):
     data: dict[Name, Annotated[DialogueData | PointData, Field(discriminator="source")]]
     runs: dict[Name, Annotated[Run, Field(discriminator="domain")]]
     solvers: dict[Name, SolverRun]
+    causes: dict[str, str] = Field(default={})
+    """Why cells fall short, by a pattern of their names."""
 
     @property
     def entries(self) -> dict[str, Run | SolverRun]:

@@ -69,12 +69,19 @@ class Profile:
     def downloads(self) -> Path:
         return self.artifacts / "downloads"
 
+    @property
+    def error_browser(self) -> Path:
+        return self.artifacts / "errors"
+
     def data_folder(self, data: str) -> Path:
         return self.artifacts / "data" / data
 
     def runs_matching(self, pattern: str | None) -> list[str]:
-        """A pattern with no wildcard matches anywhere in a name. Commas separate several."""
-        globs = [glob if set(glob) & set("*?[") else f"*{glob}*" for glob in (pattern or "*").split(",")]
+        """A run's name, a pattern with wildcards, or else a part of some names. Commas separate several."""
+        globs = [
+            glob if glob in self.params.entries or set(glob) & set("*?[") else f"*{glob}*"
+            for glob in (pattern or "*").split(",")
+        ]
         runs = [run for run in self.params.entries if any(fnmatchcase(run, glob) for glob in globs)]
         if not runs:
             raise PointerlabError(
@@ -124,4 +131,4 @@ class Profile:
         planned = {
             name: PlannedRun(self.config(name), self.code_hash(name), runs[name].seeds) for name in runs
         }
-        return Plan(self.name, self.reports, self.params.published, planned)
+        return Plan(self.name, self.reports, self.params.published, planned, self.params.causes)

@@ -1,6 +1,6 @@
 """The three claims, checked apart.
 
-1. The tables on disk are what the metric files give.
+1. The report on disk is what the metric files give, and the scores of the examples add up to those.
 2. The metric files match the baseline.
 3. The baseline matches, beats or falls short of the paper. This one only informs.
 """
@@ -19,6 +19,8 @@ from pointerlab.errors import InputError, PointerlabError
 from pointerlab.files import read_text
 from pointerlab.reporting.baseline import baseline_file, read_baseline
 from pointerlab.reporting.cells import Cell, in_order
+from pointerlab.reporting.evidence import Evidence
+from pointerlab.reporting.figures import Figure
 from pointerlab.reporting.metrics import METRICS, is_within
 from pointerlab.reporting.outcome import Outcome, mean_of, numbers_in, spread_of
 from pointerlab.reporting.plan import Plan
@@ -99,7 +101,19 @@ def _config_changes(old: Any, new: Any, name: str = "config") -> Iterator[str]:
 
 
 def _table_faults(plan: Plan, outcomes: Mapping[str, Outcome]) -> Iterator[str]:
-    for name, expected in render_report(plan, outcomes).items():
+    evidence, stale = Evidence(plan, outcomes), []
+
+    def as_drawn(figure: Figure) -> str:
+        path = plan.folder / figure.file
+        svg = read_text(path) if path.exists() else ""
+        if svg and figure.stamp not in svg:
+            stale.append(f"{path} was drawn from other results")
+        return svg
+
+    yield from evidence.disagreements()
+    rendered = render_report(evidence, as_drawn)
+    yield from stale
+    for name, expected in rendered.items():
         path = plan.folder / name
         if not path.exists():
             yield f"{path} is missing"

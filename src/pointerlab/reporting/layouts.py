@@ -45,10 +45,14 @@ def _shapes(title: str, task: str, caption: str) -> Layout:
     )
 
 
-def _tours(title: str, task: str) -> Layout:
+def _tours(title: str, task: str, solvers: str = "") -> Layout:
     return Layout(
         title=title,
-        caption="Mean tour length; lower is better. In brackets: the gap to the best known tour, in percent.",
+        caption=(
+            "Mean tour length; lower is better. In brackets: the gap to the shortest tour, in percent. "
+            "`a1` is greedy edges with 2-opt on the open path, `a2` the best nearest-neighbour tour with "
+            f"2-opt, and `a3` Christofides with a greedy matching and 2-opt.{solvers}"
+        ),
         holds=lambda cell: cell.task == task and cell.metric in ("tour_length", "gap"),
         rows=("split", "trained_on"),
         columns=("model",),
@@ -106,7 +110,12 @@ LAYOUTS = (
     ),
     _shapes("Convex hull (Vinyals et al. 2015)", "hull", HULL_CAPTION),
     _shapes("Delaunay triangulation (Vinyals et al. 2015)", "delaunay", DELAUNAY_CAPTION),
-    _tours("Travelling salesman (Vinyals et al. 2015)", "tsp"),
+    _tours(
+        "Travelling salesman (Vinyals et al. 2015)",
+        "tsp",
+        " They are our stand-ins for three programs that the paper found on the web. "
+        "A model trained on `50-a1` learned from the tours of `a1`.",
+    ),
     _restaurants("Simulated restaurant dialogues", "sim-restaurants"),
     _shapes("Convex hulls of generated points", "sim-hull", HULL_CAPTION),
     _shapes("Delaunay triangulations of generated points", "sim-delaunay", DELAUNAY_CAPTION),

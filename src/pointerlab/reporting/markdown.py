@@ -3,7 +3,11 @@
 import re
 from collections.abc import Sequence
 
+from markdown_it import MarkdownIt
+
 from pointerlab.reporting.results import one_line
+
+PARSER = MarkdownIt("commonmark").enable("table")
 
 
 def literal(name: str) -> str:
@@ -12,6 +16,11 @@ def literal(name: str) -> str:
     fence = "`" * (1 + max(map(len, re.findall("`+", name)), default=0))
     padding = " " if "`" in name else ""
     return f"{fence}{padding}{name}{padding}{fence}" if name else ""
+
+
+def plain(text: str) -> str:
+    """A sentence that shows as it was typed."""
+    return re.sub(r"[\\`*_\[\]<>&|~$@#:]", r"\\\g<0>", one_line(text))
 
 
 def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pointerlab.errors import PointerlabError
 from pointerlab.reporting.cells import Cell, in_order
@@ -14,7 +14,18 @@ from pointerlab.reporting.plan import Plan
 from pointerlab.reporting.published import is_quoted, published_figures
 from pointerlab.reporting.records import Score
 
-COLUMNS = (*Cell._fields, "value", "std", "seeds", "published", "verdict", "train_seconds", "run", "commit")
+COLUMNS = (
+    *Cell._fields,
+    "value",
+    "std",
+    "seeds",
+    "published",
+    "verdict",
+    "train_seconds",
+    "run",
+    "commit",
+    "cause",
+)
 
 
 @dataclass(frozen=True)
@@ -24,6 +35,8 @@ class Result:
     value: Score | None = None
     std: float | None = None
     run: str | None = None
+    cause: str = ""
+    """Why it falls short, where it does and that is known."""
 
     @property
     def verdict(self) -> Verdict:
@@ -44,7 +57,10 @@ def results_of(plan: Plan, outcomes: Mapping[str, Outcome]) -> list[Result]:
                 raise PointerlabError(
                     f"runs {results[cell].run} and {run} both give {cell}; give one a label"
                 )
-            results[cell] = Result(cell, figures.get(cell), mean_of(values), spread_of(values), run)
+            result = Result(cell, figures.get(cell), mean_of(values), spread_of(values), run)
+            results[cell] = (
+                replace(result, cause=plan.cause_of(cell)) if result.verdict == "short" else result
+            )
     if plan.published == "all":
         results = {cell: Result(cell, figure) for cell, figure in figures.items()} | results
     return [results[cell] for cell in sorted(results, key=in_order)]
@@ -78,6 +94,7 @@ def results_csv(results: list[Result], outcomes: Mapping[str, Outcome]) -> str:
                 "train_seconds": figure_text(outcome.seconds_per_seed(), 1),
                 "run": _inert(result.run),
                 "commit": _inert(outcome.commit),
+                "cause": _inert(result.cause),
             }
         writer.writerow(row)
     return text.getvalue()

@@ -1,13 +1,14 @@
-"""`tables.md`: every result in its table, then what each run cost."""
+"""Markdown: every result in its table, then what each run cost."""
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from itertools import chain
 from typing import get_args
 
 from pointerlab.reporting.cells import BABI_TASKS, in_order
 from pointerlab.reporting.layouts import LAYOUTS, REMAINDER, Layout
-from pointerlab.reporting.markdown import literal, table
+from pointerlab.reporting.markdown import literal, plain, table
 from pointerlab.reporting.metrics import METRICS, Verdict
 from pointerlab.reporting.outcome import Outcome
 from pointerlab.reporting.plan import Plan
@@ -30,27 +31,48 @@ LABELS = {
 }
 LEGEND = (
     "Under each figure of ours are the paper's and the verdict: *matches* within the metric's band, "
-    "else *beats* or *short*. A figure with nothing under it is *new*: the paper has no such cell."
+    "else *beats* or *short*. A number in square brackets leads to the cause, under the table. A figure with "
+    "no paper's under it is *new*: the paper has no such cell. Costs are CPU seconds for one seed."
 )
 
 
-def tables_markdown(plan: Plan, results: list[Result], outcomes: Mapping[str, Outcome]) -> str:
-    blocks = [f"# Results of the {literal(plan.profile)} profile", *_introduction(plan, results)]
+def introduction(plan: Plan, results: list[Result], outcomes: Mapping[str, Outcome]) -> list[str]:
+    blocks = ["Generated from the metric files in `runs/`. Several seeds are given as mean ± SD."]
+    if plan.published == "none":
+        blocks[0] += " The data is synthetic, so these figures compare with no outside result."
+    elif results:
+        blocks.append(f"Cells by verdict: {count_verdicts(results)}.")
     if unfinished := sorted(plan.runs.keys() - outcomes.keys()):
         blocks.append(f"Planned, but with no results: {', '.join(map(literal, unfinished))}.")
-    shown: set[Result] = set()
+    return blocks
+
+
+def table_blocks(plan: Plan, results: list[Result], outcomes: Mapping[str, Outcome]) -> list[str]:
+    blocks, shown = [], set[Result]()
     for layout in LAYOUTS:
         held = [result for result in results if layout.holds(result.cell)]
         if any(result.cell.model != layout.reference for result in held):
-            blocks += _section(layout, held)
+            blocks += _section(layout, held, outcomes)
             shown.update(held)
     if remainder := [result for result in results if result not in shown]:
-        blocks += _section(REMAINDER, remainder)
+        blocks += _section(REMAINDER, remainder, outcomes)
+    if blocks and plan.published != "none":
+        blocks[1] += f" {LEGEND}"
+    return blocks
+
+
+def cost_blocks(results: list[Result], outcomes: Mapping[str, Outcome]) -> list[str]:
+    blocks = []
     if bands := _bands(results):
         blocks += ["## Bands", "How far from the paper's figure ours may lie and still match.", bands]
     if outcomes:
-        blocks += ["## Cost", "CPU time to train one seed, dev evaluations included.", _costs(outcomes)]
-    return "\n\n".join(blocks) + "\n"
+        hours = sum(sum(outcome.train_seconds) for outcome in outcomes.values()) / 3600
+        caption = (
+            "CPU time to train one seed, dev evaluations included, or for a solver to do all its tests. "
+            f"All seeds of all runs took {hours:.2f} CPU hours."
+        )
+        blocks += ["## Cost", caption, _costs(outcomes)]
+    return blocks
 
 
 def count_verdicts(results: list[Result]) -> str:
@@ -64,14 +86,7 @@ def _words(verdict: Verdict) -> str:
     return verdict.replace("_", " ")
 
 
-def _introduction(plan: Plan, results: list[Result]) -> list[str]:
-    origin = "Generated from the metric files in `runs/`. Several seeds are given as mean ± SD."
-    if plan.published == "none":
-        return [f"{origin} The data is synthetic, so these figures compare with no outside result."]
-    return [f"{origin} {LEGEND}", f"Cells by verdict: {count_verdicts(results)}."] if results else [origin]
-
-
-def _section(layout: Layout, results: list[Result]) -> list[str]:
+def _section(layout: Layout, results: list[Result], outcomes: Mapping[str, Outcome]) -> list[str]:
     grid: dict[Position, dict[Position, list[Result]]] = defaultdict(lambda: defaultdict(list))
     for result in results:
         row, column = (
@@ -84,16 +99,35 @@ def _section(layout: Layout, results: list[Result]) -> list[str]:
         {key for row in grid.values() for key in row}, key=lambda key: in_order(key, layout.columns)
     )
     references = next((grid[row] for row in grid if row[0] == layout.reference), {})
+    rows = sorted(grid, key=lambda key: in_order(key, layout.rows))
+    causes = list(dict.fromkeys(result.cause for result in results if result.cause))
+    # The cost stands once for each run: under its column, after its row, or else in its entry.
+    by_column, by_row = layout.rows == ("metric",), layout.columns == ("metric",)
+
+    def entry(row: Position, column: Position) -> str:
+        held = grid[row].get(column, [])
+        cost = "" if by_column or by_row else _cost(held, outcomes)
+        return _entry(layout, held, references.get(column, []), causes, cost)
+
     header = [HEADINGS[field] for field in layout.rows]
     header += [", ".join(filter(None, map(_label, layout.columns, column))) for column in columns]
-    lines = [
-        [
-            *map(_label, layout.rows, row),
-            *(_entry(layout, grid[row].get(column, []), references.get(column, [])) for column in columns),
+    lines = [[*map(_label, layout.rows, row), *(entry(row, column) for column in columns)] for row in rows]
+    if by_row:
+        header.append("Cost")
+        lines = [
+            [*line, _cost(chain(*grid[row].values()), outcomes)]
+            for line, row in zip(lines, rows, strict=True)
         ]
-        for row in sorted(grid, key=lambda key: in_order(key, layout.rows))
-    ]
-    return [f"## {layout.title}", layout.caption, table(header, lines)]
+    if by_column and any(result.run for result in results):
+        lines.append(
+            ["Cost", *(_cost(chain(*(grid[row].get(key, []) for row in rows)), outcomes) for key in columns)]
+        )
+    notes = [f"\\[{number}\\] {plain(cause)}" for number, cause in enumerate(causes, 1)]
+    return [f"## {layout.title}", layout.caption, table(header, lines), *notes]
+
+
+def _cost(results: Iterable[Result], outcomes: Mapping[str, Outcome]) -> str:
+    return next((f"{outcomes[result.run].seconds_per_seed():,.0f} s" for result in results if result.run), "")
 
 
 def _repeat_untrained_solvers(grid: dict[Position, dict[Position, list[Result]]]) -> None:
@@ -111,8 +145,10 @@ def _label(field: str, name: str) -> str:
     return LABELS.get(field, {}).get(name) or literal(name)
 
 
-def _entry(layout: Layout, results: list[Result], references: list[Result]) -> str:
-    """One table cell: our figures, and on a second line the paper's with the verdicts."""
+def _entry(
+    layout: Layout, results: list[Result], references: list[Result], causes: list[str], cost: str
+) -> str:
+    """One table cell: our figures, the paper's, and the verdicts with the cost, a line each."""
     if not results:
         return ""
     measured = [result for result in results if result.value is not None]
@@ -124,10 +160,13 @@ def _entry(layout: Layout, results: list[Result], references: list[Result]) -> s
         theirs += _change(results[0].published, references[0].published)
     if not measured:
         return f"{_words(results[0].verdict)}<br>paper {theirs}"
-    if not published:
-        return f"**{ours}**"
     verdicts = _paired(layout, {result: _words(result.verdict) for result in published})
-    return f"**{ours}**<br>paper {theirs}: {verdicts}"
+    if len({result.verdict for result in published}) == 1:
+        verdicts = _words(published[0].verdict)
+    for cause in dict.fromkeys(result.cause for result in results if result.cause):
+        verdicts += f" \\[{causes.index(cause) + 1}\\]"
+    lines = f"**{ours}**", published and f"paper {theirs}", ", ".join(filter(None, (verdicts, cost)))
+    return "<br>".join(str(line) for line in lines if line)
 
 
 def _paired(layout: Layout, texts: dict[Result, str]) -> str:

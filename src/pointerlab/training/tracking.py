@@ -55,9 +55,9 @@ class TrackedRun:
         self.client.log_batch(self.run_id, metrics)
         self.logged_step = progress.step
 
-    def log_scores(self, scores: Mapping[str, Any], step: int) -> None:
+    def log_scores(self, scores: Mapping[str, Any], step: int, unix_milliseconds: int | None = None) -> None:
         """A score that is no number, such as `FAIL`, becomes NaN, which also hides an earlier one."""
-        now = get_current_time_millis()
+        now = get_current_time_millis() if unix_milliseconds is None else unix_milliseconds
         metrics = [
             Metric(name, math.nan if isinstance(value, str) else value, now, step)
             for name, value in _flat(scores, separator="/")

@@ -32,7 +32,9 @@ class Seq2Seq(DialogueModel):
     def __init__(self, config: Seq2SeqConfig, lexicon: Lexicon) -> None:
         super().__init__(config, lexicon)
         self.config, size, width = config, len(lexicon.words), config.width
-        self.read_embedding, self.write_embedding = (nn.Parameter(0.3 * randn(size, width)) for _ in range(2))
+        self.read_embedding, self.write_embedding = (
+            nn.Parameter(config.embedding_scale * randn(size, width)) for _ in range(2)
+        )
         self.reader, self.writer = LSTM(width), LSTM(width)
         self.output = Linear(width, size)
         self.register_buffer("unsayable", unsayable(lexicon.words), persistent=False)

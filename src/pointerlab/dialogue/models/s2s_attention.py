@@ -19,9 +19,9 @@ class Seq2SeqAttention(Seq2Seq):
 
     def attention(self, source: Source, states: Tensor, asking: Segments) -> tuple[Tensor, Tensor]:
         """The scores h_t W_a h_s (T, most words read), and tanh(W_c [c_t; h_t]) (T, width)."""
-        scores, context = attend(
-            self.w_a(states), source.states, source.states, asking, source.transcript.words
-        )
+        # W_a could absorb this factor. Without it the attention hardens before it has found the entities.
+        queries = self.w_a(states) / self.config.width**0.5
+        scores, context = attend(queries, source.states, source.states, asking, source.transcript.words)
         return scores, self.w_c(torch.cat([context, states], 1)).tanh()
 
     def word_scores(self, source: Source, states: Tensor, asking: Segments) -> Tensor:

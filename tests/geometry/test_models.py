@@ -1,4 +1,4 @@
-"""The batched model against the paper's equations, and beam search against trying every output."""
+"""Each batched model against the paper's equations, and beam search against trying every output."""
 
 from contextlib import nullcontext
 from itertools import permutations, product
@@ -10,14 +10,14 @@ import torch
 from pointerlab.geometry.beam import beam_search
 from pointerlab.geometry.config import SequenceConfig
 from pointerlab.geometry.generate import generate
-from pointerlab.geometry.models.ptrnet import PtrNet
+from pointerlab.geometry.models import MODELS, build_model
 from pointerlab.geometry.problems import PROBLEMS
 from pointerlab.kernels.dispatch import plain_operations
 
 
-def ptrnet():
+def built(kind, n):
     torch.manual_seed(0)
-    return PtrNet(SequenceConfig(name="ptrnet", width=16, attention=10, embedding=6, uniform_init=0.5))
+    return build_model(SequenceConfig(name=kind, width=16, attention=10, embedding=6, uniform_init=0.5), n)
 
 
 def lstm_step(lstm, x, h, c):
@@ -27,29 +27,40 @@ def lstm_step(lstm, x, h, c):
     return o.sigmoid() * c.tanh(), c
 
 
-def log_likelihood_by_hand(model, points, solution):
+def log_likelihood_by_hand(kind, model, points, solution):
     inputs = [model.marker, *(model.embed((point - 0.5) * 12**0.5) for point in points)]
     h, c, encoded = torch.zeros(16), torch.zeros(16), []
     for x in [*inputs[1:], model.marker]:
         h, c = lstm_step(model.encoder, x, h, c)
         encoded.append(h)
-    total, encoded = 0, [encoded[-1], *encoded[:-1]]
+    total, encoded, blended = 0, [encoded[-1], *encoded[:-1]], torch.zeros(16 * (kind == "lstm-attn"))
     for previous, chosen in zip([0, *solution], [*solution, 0], strict=True):
-        h, c = lstm_step(model.decoder, inputs[previous], h, c)
-        u = torch.stack([model.v @ torch.tanh(model.w1.weight @ e + model.w2.weight @ h) for e in encoded])
+        h, c = lstm_step(model.decoder, torch.cat([inputs[previous], blended]), h, c)
+        if kind != "lstm":
+            u = torch.stack(
+                [model.v @ torch.tanh(model.w1.weight @ e + model.w2.weight @ h) for e in encoded]
+            )
+        if kind == "lstm-attn":
+            blended = u.softmax(0) @ torch.stack(encoded)
+        if kind != "ptrnet":
+            u = model.output.weight @ torch.cat([h, blended]) + model.output.bias
         total = total + u.softmax(0)[chosen].log()
     return total
 
 
 @pytest.mark.parametrize("operations", [nullcontext, plain_operations])
 @pytest.mark.parametrize("name", PROBLEMS)
-def test_loss_and_gradients_follow_the_equations(name, operations):
-    model, instances = ptrnet(), generate(PROBLEMS[name], 7, 4, "train", seed=0)
+@pytest.mark.parametrize("kind", MODELS)
+def test_loss_and_gradients_follow_the_equations(kind, name, operations):
+    model, instances = built(kind, 7), generate(PROBLEMS[name], 7, 4, "train", seed=0)
     points = torch.from_numpy(instances.points)
     with operations():
         loss = model.loss(points, torch.from_numpy(instances.labels).long())
     expected = (
-        -sum(log_likelihood_by_hand(model, *pair) for pair in zip(points, instances.solutions, strict=True))
+        -sum(
+            log_likelihood_by_hand(kind, model, *pair)
+            for pair in zip(points, instances.solutions, strict=True)
+        )
         / 4
     )
     parameters = list(model.parameters())
@@ -61,9 +72,9 @@ def test_loss_and_gradients_follow_the_equations(name, operations):
     )
 
 
-def half_trained(name, n):
+def half_trained(name, n, kind="ptrnet"):
     """Unsure enough that the likeliest output is not always the greedy one."""
-    model, instances = ptrnet(), generate(PROBLEMS[name], n, 64, "train", seed=0)
+    model, instances = built(kind, n), generate(PROBLEMS[name], n, 64, "train", seed=0)
     optimiser = torch.optim.Adam(model.parameters(), 0.02)
     for _ in range(30):
         optimiser.zero_grad()
@@ -90,8 +101,9 @@ def likeliest(model, points, outputs):
     ],
     ids=["hull", "tsp"],
 )
-def test_a_wide_beam_finds_the_likeliest_output(name, n, outputs):
-    model, points = half_trained(name, n), generate(PROBLEMS[name], n, 12, "test", seed=0).points
+@pytest.mark.parametrize("kind", MODELS)
+def test_a_wide_beam_finds_the_likeliest_output(kind, name, n, outputs):
+    model, points = half_trained(name, n, kind), generate(PROBLEMS[name], n, 12, "test", seed=0).points
     expected = [likeliest(model, instance, outputs) for instance in points]
     assert beam_search(model, PROBLEMS[name], points, len(outputs)) == expected
     assert beam_search(model, PROBLEMS[name], points, 1) != expected
@@ -107,5 +119,11 @@ def test_a_solution_does_not_depend_on_its_batch(name):
 
 def test_even_an_untrained_model_gives_valid_tours():
     points = generate(PROBLEMS["hull"], 30, 5, "test", seed=0).points
-    for tour in beam_search(ptrnet(), PROBLEMS["tsp"], points, 3):
+    for tour in beam_search(built("ptrnet", 30), PROBLEMS["tsp"], points, 3):
         assert (tour[0], sorted(tour[1:])) == (1, list(range(1, 31)))
+
+
+def test_spread_gates_start_from_forgetting_to_keeping():
+    config = SequenceConfig(name="ptrnet", width=5, gate_spread=1.0, uniform_init=1e-9)
+    admit, keep, *_ = build_model(config, 5).encoder.bias_ih_l0.sigmoid().chunk(4)
+    torch.testing.assert_close((keep, admit), (torch.linspace(0.02, 0.98, 5), torch.linspace(0.98, 0.02, 5)))

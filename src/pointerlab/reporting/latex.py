@@ -1,0 +1,86 @@
+"""The tables of a Markdown text, as a LaTeX document."""
+
+import re
+from itertools import pairwise
+
+from markdown_it.token import Token
+
+from pointerlab.reporting.markdown import PARSER
+
+SPECIAL = {
+    **{character: f"\\{character}" for character in "&%$#_{}"},
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    # After a line break, LaTeX would take a bracket or a star for part of the break.
+    "[": "{[}",
+    "*": "{*}",
+    "±": r"$\pm$",
+    "−": "$-$",
+    "–": "--",
+    "×": r"$\times$",
+}
+PREAMBLE = r"""\documentclass{article}
+\usepackage[a4paper,landscape,margin=15mm]{geometry}
+\usepackage{array,booktabs,longtable}
+\setlength{\parindent}{0pt}
+\setlength{\parskip}{5pt}
+\setlength{\tabcolsep}{4pt}
+\newcommand{\lines}[1]{\begin{tabular}[t]{@{}l@{}}#1\end{tabular}}
+\begin{document}
+"""
+MARKUP = {
+    "strong_open": r"\textbf{",
+    "em_open": r"\emph{",
+    "strong_close": "}",
+    "em_close": "}",
+    "html_inline": r"\\",
+}
+
+
+def latex_of(markdown: str) -> str:
+    """Each table can be lifted out whole. It needs the preamble's packages and `\\lines`."""
+    parts, rows, page_is_full = [PREAMBLE], list[list[str]](), False
+    for opening, token in pairwise(PARSER.parse(markdown)):
+        if token.type == "tr_open":
+            rows.append([])
+        elif token.type == "table_close":
+            parts.append(_table(rows))
+            rows, page_is_full = [], len(rows) > 4
+        elif token.type == "inline" and opening.type in ("th_open", "td_open"):
+            text = _inline(token)
+            rows[-1].append(rf"\lines{{{text}}}" if r"\\" in text else text)
+        elif token.type == "inline" and opening.type == "heading_open":
+            parts.append(r"\clearpage" * page_is_full + rf"\subsection*{{{_inline(token)}}}" + "\n")
+        elif token.type == "inline":
+            parts.append(f"{_inline(token)}\n")
+    return "\n".join([*parts, r"\end{document}", ""])
+
+
+def _table(rows: list[list[str]]) -> str:
+    header, *body = (" & ".join(row) + r" \\" for row in rows)
+    spacing = r" \addlinespace[2pt]" if any(r"\lines" in row for row in body) else ""
+    start = [
+        rf"{{\scriptsize\begin{{longtable}}[l]{{{'l' * len(rows[0])}}}",
+        r"\toprule",
+        header,
+        r"\midrule\endhead",
+    ]
+    return "\n".join([*start, *(row + spacing for row in body), r"\bottomrule", r"\end{longtable}}", ""])
+
+
+def _inline(token: Token) -> str:
+    return "".join(
+        rf"\texttt{{{_escaped(child.content)}}}"
+        if child.type == "code_inline"
+        else MARKUP.get(child.type) or _escaped(child.content)
+        for child in token.children or []
+    )
+
+
+def _escaped(text: str) -> str:
+    """A character that plain pdfLaTeX may have no glyph for is shown by its number."""
+    return re.sub(r"[^ -~]|[&%$#_{}\\~^<>|[*]", lambda c: SPECIAL.get(c[0], f"U+{ord(c[0]):04X}"), text)

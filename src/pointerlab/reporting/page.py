@@ -1,0 +1,55 @@
+"""The report as one HTML file that loads nothing else."""
+
+import re
+from base64 import b64encode
+from collections.abc import Mapping
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from pointerlab.reporting.markdown import PARSER
+
+TEMPLATES = Environment(
+    loader=PackageLoader("pointerlab.reporting"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    keep_trailing_newline=True,
+)
+VERDICTS = {"short": "bad", "does not hold": "bad", "beats": "good", "holds": "good"}
+
+
+def render(template: str, **values: Any) -> str:
+    return TEMPLATES.get_template(f"{template}.html").render(values)
+
+
+def page_of(title: str, markdown: str, images: Mapping[str, str]) -> str:
+    """`images` has the SVG for each path that `markdown` shows."""
+    tokens, contents, in_table = PARSER.parse(markdown), [], False
+    for index, token in enumerate(tokens):
+        in_table = {"tbody_open": True, "tbody_close": False}.get(token.type, in_table)
+        if token.type == "heading_open" and token.tag == "h2":
+            heading = tokens[index + 1].content
+            token.attrs["id"] = re.sub(r"\W+", "-", heading.lower()).strip("-")
+            contents.append((token.attrs["id"], re.sub(r" \(.*", "", heading)))
+        for child in token.children or []:
+            if child.type == "image":
+                svg = images[str(child.attrs["src"])]
+                child.attrs["src"] = f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}"
+            elif child.type == "text" and in_table:
+                child.type, child.content = "html_inline", _coloured(child.content)
+    body = PARSER.renderer.render(tokens, PARSER.options, {})
+    # A wide table scrolls by itself, and the keyboard can reach it.
+    body = body.replace("<table>", '<div class="wide" tabindex="0"><table>').replace(
+        "</table>", "</table></div>"
+    )
+    return render("report", title=title, contents=contents, body=Markup(body))
+
+
+def _coloured(text: str) -> str:
+    pattern = rf"\b({'|'.join(VERDICTS)})\b"
+    return re.sub(
+        pattern, lambda word: f'<span class="{VERDICTS[word[0]]}">{word[0]}</span>', str(Markup.escape(text))
+    )
