@@ -1,4 +1,5 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -7,13 +8,21 @@ import pytest
 os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MLFLOW_DISABLE_TELEMETRY="true")
 
 
+def lacking(remedy):
+    (pytest.fail if os.environ.get("POINTERLAB_REQUIRE_DATA") else pytest.skip)(remedy)
+
+
 def folder_from(variable, purpose):
     folder = os.environ.get(variable)
-    if folder and Path(folder).is_dir():
-        return Path(folder)
-    if os.environ.get("POINTERLAB_REQUIRE_DATA"):
-        pytest.fail(f"{variable} must name {purpose}")
-    pytest.skip(f"set {variable} to {purpose}")
+    return Path(folder) if folder and Path(folder).is_dir() else lacking(f"set {variable} to {purpose}")
+
+
+@pytest.fixture(scope="session")
+def program():
+    def find(*names):
+        return next(filter(None, map(shutil.which, names)), None) or lacking(f"install {names[0]}")
+
+    return find
 
 
 @pytest.fixture(scope="session")

@@ -12,7 +12,7 @@ from ruamel.yaml import YAML
 from pointerlab.locking import exclusive
 
 ROOT = Path(__file__).parents[2]
-PARAMS = """
+PARAMS = """solvers: {greedy: {data: points, algorithm: a1}}
 profile: core
 root: .
 published: none
@@ -34,7 +34,6 @@ runs:
     model: {name: ptrnet, width: 32, attention: 32, embedding: 8}
     training: {epochs: 12, batch_size: 64, learning_rate: 1e-2, optimiser: muon, evaluations: 12}
     decoding: {beam: 2}
-solvers: {}
 """
 
 

@@ -5,7 +5,7 @@ import pytest
 from ruamel.yaml import YAML
 
 from pointerlab.errors import PointerlabError
-from pointerlab.pipeline.profile import Profile
+from pointerlab.pipeline.profile import Profile, in_rotation
 from pointerlab.pipeline.sources import sources
 
 ROOT = Path(__file__).parents[2]
@@ -29,7 +29,14 @@ ROOT = Path(__file__).parents[2]
         ("seeds: [1]", "seeds: [1, 1]", "runs.talk.seeds: a number is listed twice"),
         ("data: talk", "data: chat", "runs.talk.data: chat is not one of talk, points"),
         ("data: talk", "data: points", "runs.talk.data: points is not dialogue data"),
-        ("up_to: 6", "up_to: 21", "data.points: exact tours are computed only up to n = 20"),
+        ("up_to: 6", "up_to: 61", "data.points: exact tours are computed only up to n = 60"),
+        ("problem: tsp", "problem: hull, teacher: a1", "only tsp has a choice of teacher"),
+        ("problem: tsp", "problem: hull", "solvers.greedy.data: points is not one of the tsp data sets"),
+        ("algorithm: a1", "algorithm: a1, sizes: [5]", "solvers.greedy.sizes: points tests only [6]"),
+        ("{greedy:", "{tour:", "solvers.tour: a run has the same name"),
+        ("name: ptrnet", "name: lstm", "runs.tour: lstm trains and is tested on one n only"),
+        ("name: glmp", "name: gmlp", "params.yaml:13: runs.talk.model: Input tag 'gmlp' found"),
+        ("name: glmp", "name: qrn", "params.yaml:13: runs.talk.model.hops: unknown parameter"),
         ("domain: geometry", "domain: maths", "runs.tour: Input tag 'maths' found using 'domain'"),
         ("  tour:", "  tour; ls:", "runs.tour; ls: String should match pattern"),
         ("profile: core", "profile: offline", "profile: must be core, not offline"),
@@ -55,7 +62,7 @@ def test_patterns_pick_runs(tmp_path, small_params):
     (tmp_path / "params.yaml").write_text(small_params)
     profile = Profile.at(tmp_path)
     assert [profile.runs_matching(p) for p in (None, "ou", "ta*", "tour,talk")] == [
-        ["talk", "tour"],
+        ["talk", "tour", "greedy"],
         ["tour"],
         ["talk"],
         ["talk", "tour"],
@@ -81,3 +88,25 @@ def test_the_code_hash_covers_what_dvc_watches(monkeypatch):
         ""
     }
     assert watched == set(Profile.named("core").code_of("geometry"))
+
+
+def test_a_whole_name_picks_one_run_and_a_rotation_covers_all():
+    paper = Profile.at(ROOT / "profiles" / "paper")
+    assert paper.runs_matching("babi1-glmp-k1") == ["babi1-glmp-k1"]
+    runs = paper.runs_matching(None)
+    turns = [in_rotation(runs, turn) for turn in range(2970, 2970 + -(-len(runs) // 4))]
+    assert sorted(run for turn in turns for run in turn) == sorted(runs)
+    assert max(map(len, turns)) == 4
+
+
+def test_the_papers_own_recipes_can_be_chosen(tmp_path, small_params):
+    """As docs/parameters.md gives them."""
+    recipes = re.findall(
+        r"^ +(?:model|training): .*$", (ROOT / "docs/parameters.md").read_text(), re.MULTILINE
+    )
+    lines = iter(recipes[-4:])
+    (tmp_path / "params.yaml").write_text(
+        re.sub(r" +(model|training): .*", lambda _: next(lines), small_params)
+    )
+    talk, tour = Profile.at(tmp_path).params.runs.values()
+    assert (talk.training.floor, tour.training.optimiser, tour.training.learning_rate) == (0.1, "sgd", 1)

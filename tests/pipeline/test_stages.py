@@ -11,9 +11,9 @@ import torch
 from mlflow import MlflowClient
 
 
-def tracked_runs(store):
+def tracked_runs(store, experiment="core"):
     client = MlflowClient(f"sqlite:///{store}")
-    return client, client.search_runs([client.get_experiment_by_name("core").experiment_id])
+    return client, client.search_runs([client.get_experiment_by_name(experiment).experiment_id])
 
 
 def stages_in(output, word="done: "):
@@ -22,10 +22,11 @@ def stages_in(output, word="done: "):
 
 def test_both_models_learn_and_reach_the_tables(finished_project):
     with (finished_project.folder / "reports/core/results.csv").open() as file:
-        rows = {(row["task"], row["split"], row["metric"]): row for row in csv.DictReader(file)}
-    assert float(rows["sim-restaurants", "test", "response_accuracy"]["value"]) > 60
-    assert float(rows["sim-tsp", "n6", "gap"]["value"]) < 8
-    assert rows["sim-tsp", "n6", "gap"]["trained_on"] == "5-6"
+        rows = {(row["run"], row["split"], row["metric"]): row for row in csv.DictReader(file)}
+    assert float(rows["talk", "test", "response_accuracy"]["value"]) > 60
+    assert float(rows["tour", "n6", "gap"]["value"]) < 8
+    assert rows["tour", "n6", "gap"]["trained_on"] == "5-6"
+    assert 0 < float(rows["greedy", "n6", "gap"]["value"]) < 8
     assert {row["verdict"] for row in rows.values()} == {"new"}
 
 
@@ -47,6 +48,7 @@ def test_the_lock_is_whole_and_dvc_shows_metrics_and_plots(project):
 def test_mlflow_has_each_run_in_full(finished_project):
     client, runs = tracked_runs(finished_project.folder / "mlflow.db")
     assert sorted((run.info.run_name, run.info.status) for run in runs) == [
+        ("greedy", "FINISHED"),
         ("talk seed 1", "FINISHED"),
         ("tour seed 1", "FINISHED"),
     ]
@@ -67,6 +69,28 @@ def test_mlflow_has_each_run_in_full(finished_project):
     assert {item.path for item in client.list_artifacts(run.info.run_id)} == {"model", "predictions"}
 
 
+def test_a_fresh_clone_rebuilds_the_report_and_loads_the_runs_once(project):
+    errors = (project.folder / "artifacts/core/errors/talk-seed1.html").read_text()
+    assert "Highest G" in errors and "R_" in errors
+    reports, files = project.folder / "reports/core", ["index.html", "tables.tex", "figures/shapes.svg"]
+    committed = [(reports / file).read_text() for file in files]
+    shutil.rmtree(project.folder / "artifacts")
+    for file in files:
+        (reports / file).unlink()
+    project.run("pointerlab report")
+    assert [(reports / file).read_text() for file in files] == committed
+    for _ in range(2):
+        project.run("pointerlab load-runs")
+    client, runs = tracked_runs(project.folder / "mlflow.db", "core (committed)")
+    [loaded], [original] = (
+        [run for run in found if run.info.run_name == "talk seed 1"]
+        for found in (runs, tracked_runs(project.folder / "mlflow.db")[1])
+    )
+    assert len(runs) == 3 and loaded.data.params.items() >= original.data.params.items()
+    assert loaded.data.metrics == pytest.approx(original.data.metrics, rel=1e-4, abs=0.05)
+    assert len(client.get_metric_history(loaded.info.run_id, "dev/response_accuracy")) == 2
+
+
 def test_a_change_reruns_only_what_it_touches_and_a_failure_stops_no_other_run(project, tmp_path):
     before = (project.folder / "reports/core/runs/talk.json").read_text()
     project.set("runs.tour.decoding.beam", 3)
@@ -80,8 +104,8 @@ def test_a_change_reruns_only_what_it_touches_and_a_failure_stops_no_other_run(p
     assert stages_in(output, "FAILED: ") == {"train@talk"}
     assert "turned NaN" in output
     assert (project.folder / "reports/core/runs/talk.json").read_text() == before
-    assert sorted(run.info.status for run in tracked_runs(store)[1]) == ["FAILED", "FINISHED", "FINISHED"]
-    assert len(tracked_runs(project.folder / "mlflow.db")[1]) == 2
+    assert sorted(run.info.status for run in tracked_runs(store)[1]) == ["FAILED", *["FINISHED"] * 3]
+    assert len(tracked_runs(project.folder / "mlflow.db")[1]) == 3
 
 
 def test_bare_dvc_refuses_an_unknown_parameter_before_training(project):

@@ -1,10 +1,13 @@
 import csv
 import dataclasses
 
+import numpy as np
 import pytest
 
+from pointerlab.reporting.details import Details, summariser, write_details
 from pointerlab.reporting.plan import Plan, PlannedRun
 from pointerlab.reporting.records import Provenance, RunRecord, SeedResult
+from pointerlab.tally import UNITS, totals
 
 PROVENANCE = Provenance(commit="0123abcd" * 5, hardware="Test CPU", precision="float32", libraries={})
 
@@ -40,6 +43,14 @@ class Profile:
         self.plan.metric_file(run).parent.mkdir(parents=True, exist_ok=True)
         self.plan.metric_file(run).write_text(record.model_dump_json())
         return record
+
+    def add_hulls(self, run, model, right):
+        """With the score of each instance, and a picture."""
+        ones = np.ones(len(right), bool)
+        tally = {UNITS: ones, "right": np.array(right), "simple": ones, "covered": ones * 0.9}
+        self.add(run, "hull", model, "50", splits=["n50"], **summariser("hull")(totals(tally)))
+        picture = {"points0": np.eye(3, 2), "truth0": np.array([1, 2, 3, 1]), "prediction0": np.array([1, 2])}
+        write_details(self.plan.details_file(run), Details({"n50": {0: tally}}, {"n50": picture}))
 
     def read(self, name):
         return (self.folder / name).read_text(encoding="utf-8")

@@ -10,14 +10,14 @@ from pointerlab.errors import InputError, PointerlabError
 from pointerlab.reporting.plan import PlannedRun
 from pointerlab.reporting.report import write_report
 
-FILES = ("results.csv", "tables.md", "metrics.json")
+FILES = ("results.csv", "tables.md", "metrics.json", "tables.tex", "README.md", "index.html")
 
 
 def test_our_cells_stand_beside_the_published_ones(profile):
     profile.add("smd", "smd", "glmp-k3", bleu=[14, 15, 16], response_accuracy=[12, 12, 12])
     profile.add("hull", "hull", "ptrnet", "10", splits=["n10"], accuracy=[86, 88], area=[99.9, "FAIL"])
     write_report(profile.plan)
-    assert [line.rsplit(",", 1)[0] for line in profile.read("results.csv").splitlines()] == [
+    assert [line.rsplit(",", 2)[0] for line in profile.read("results.csv").splitlines()] == [
         "task,split,model,trained_on,metric,value,std,seeds,published,verdict,train_seconds,run",
         "smd,test,glmp-k3,,bleu,15.0000,1.0000,3,14.79,matches,61.0,smd",
         "smd,test,glmp-k3,,response_accuracy,12.0000,0.0000,3,,new,61.0,smd",
@@ -25,7 +25,7 @@ def test_our_cells_stand_beside_the_published_ones(profile):
         "hull,n10,ptrnet,10,area,FAIL,,2,,new,60.5,hull",
     ]
     tables = profile.read("tables.md")
-    assert "| BLEU | **15.00 ± 1.00**<br>paper 14.79: matches |" in tables
+    assert "| BLEU | **15.00 ± 1.00**<br>paper 14.79<br>matches |" in tables and "| Cost | 61 s |" in tables
     assert re.findall(r"^## (\w+)", tables, re.MULTILINE) == ["Stanford", "Convex", "Bands", "Cost"]
     headlines = {"smd": {"test": {"bleu": 15}}, "hull": {"n10": {"accuracy": 87}}}
     assert json.loads(profile.read("metrics.json")) == headlines
@@ -39,7 +39,7 @@ def test_the_full_report_has_every_published_cell(profile):
     assert verdicts == {"quoted": 16, "not_run": 279, "short": 1, "new": 1}
     tables = profile.read("tables.md")
     assert re.search(
-        r"n = 5 \| `5` \| not run<br>paper 2.12 .*\*\*2.200 \(3.60\)\*\*<br>paper 2.12: short", tables
+        r"n = 5 \| `5` \| not run<br>paper 2.12 .*\*\*2.200 \(3.60\)\*\*<br>paper 2.12<br>short, 60 s", tables
     )
     assert "Other results" not in tables
 
@@ -47,12 +47,22 @@ def test_the_full_report_has_every_published_cell(profile):
 def test_babi_pairs_its_accuracies_and_an_ablation_shows_its_change(profile):
     profile.add("full", "babi5", "glmp-k1", splits=["oov"], response_accuracy=92.5, dialogue_accuracy=10)
     write_report(profile.plan)
-    assert "**92.50 (10.00)**<br>paper 92.0 (21.7): matches (short)" in profile.read("tables.md")
+    assert "**92.50 (10.00)**<br>paper 92.0 (21.7)<br>matches (short), 60 s" in profile.read("tables.md")
     assert "ablations" not in profile.read("tables.md")
     profile.add("no-h", "babi5", "glmp-k1-no-h", splits=["oov"], response_accuracy=88, dialogue_accuracy=3)
     write_report(profile.plan)
-    assert "**88.00 (−4.50)**<br>paper 86.2 (−5.80): beats" in profile.read("tables.md")
+    assert "**88.00 (−4.50)**<br>paper 86.2 (−5.80)<br>beats" in profile.read("tables.md")
     assert "**3.00**" in profile.read("tables.md").split("## Other results")[1]
+
+
+def test_a_short_cell_has_its_cause_beside_it(profile):
+    profile.plan.causes.update({"smd/*/bleu": "Too *few* <b>epochs</b>.", "*": "Never shown."})
+    profile.add("smd", "smd", "glmp-k3", bleu=9, entity_f1=60)
+    write_report(profile.plan)
+    assert [row["cause"] for row in profile.rows()] == ["Too *few* <b>epochs</b>.", ""]
+    page = profile.read("index.html")
+    assert "short</span> [1]" in page and "<p>[1] Too *few* &lt;b&gt;epochs&lt;/b&gt;.</p>" in page
+    assert "Never shown" not in page
 
 
 def test_offline_never_shows_a_papers_name(profile):
@@ -63,7 +73,7 @@ def test_offline_never_shows_a_papers_name(profile):
     write_report(profile.plan)
     assert {(row["published"], row["verdict"]) for row in profile.rows()} == {("", "new")}
     for name in FILES:
-        assert not re.search(r"babi|smd|stanford|vinyals|et al|paper", profile.read(name), re.IGNORECASE)
+        assert not re.search(r"babi|smd|stanford|vinyals|et al|\bpaper", profile.read(name), re.IGNORECASE)
     profile.add("real", "babi1", "glmp-k1", response_accuracy=99)
     with pytest.raises(InputError, match="may not report under a paper's task name, babi1"):
         write_report(profile.plan)
@@ -135,4 +145,4 @@ def test_a_faulty_metric_file_is_refused_with_its_cause(profile, old, new, messa
 def test_reporting_needs_no_heavy_library():
     probe = "import sys, pointerlab.reporting.check; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", probe], capture_output=True, text=True, check=True)
-    assert not {"torch", "dvc", "mlflow", "pointerlab.pipeline"} & set(loaded.stdout.split())
+    assert not {"torch", "dvc", "mlflow", "matplotlib", "pointerlab.pipeline"} & set(loaded.stdout.split())

@@ -9,8 +9,6 @@ import click
 if TYPE_CHECKING:
     from pointerlab.pipeline.profile import Profile
 
-RUNS_A_TURN = 4
-
 profile_option = click.option("--profile", default="core", show_default=True, help="core, offline or paper.")
 only_option = click.option(
     "--only", metavar="PATTERN", help="Only the runs whose names match: smd, or 'tsp*,hull*'."
@@ -47,10 +45,11 @@ def repro(
 
 
 def _selected(profile: "Profile", only: str | None, missing: bool, rotation: int | None = None) -> list[str]:
+    from pointerlab.pipeline.profile import in_rotation
+
     finished = profile.plan().finished_runs() if missing else []
     runs = [run for run in profile.runs_matching(only) if run not in finished]
-    turns = max(-(-len(runs) // RUNS_A_TURN), 1)
-    return runs if rotation is None else runs[rotation % turns :: turns]
+    return runs if rotation is None else in_rotation(runs, rotation)
 
 
 @click.command()

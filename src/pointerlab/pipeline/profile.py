@@ -1,6 +1,7 @@
 """A profile: a folder with `dvc.yaml` and `params.yaml`, and the places where its stages write."""
 
 import hashlib
+import math
 import os
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
@@ -14,6 +15,13 @@ from pointerlab.reporting.plan import Plan, PlannedRun
 
 DEFAULT_PROFILE = "core"
 PACKAGE = Path(__file__).parents[1]
+RUNS_A_TURN = 4
+
+
+def in_rotation(runs: list[str], turn: int) -> list[str]:
+    """A few runs from all over the list. Consecutive turns cover every run."""
+    turns = max(math.ceil(len(runs) / RUNS_A_TURN), 1)
+    return runs[turn % turns :: turns]
 
 
 @dataclass(frozen=True)

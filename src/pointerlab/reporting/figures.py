@@ -125,7 +125,7 @@ def _by_size(evidence: Evidence) -> Iterator[dict[str, Any]]:
         lines: dict[str, list[tuple[float, float]]] = defaultdict(list)
         marks: dict[str, list[tuple[float, float]]] = defaultdict(list)
         for cell, result in evidence.measured.items():
-            if (cell.task.removeprefix("sim-"), cell.metric) != (problem, metric):
+            if (cell.task.removeprefix("sim-"), cell.metric) != (problem, metric) or cell.split[0] != "n":
                 continue
             n, value, published = int(cell.split[1:]), float(result.value or 0), result.published
             if problem == "tsp":

@@ -1,0 +1,46 @@
+import numpy as np
+import pytest
+from scipy import stats
+
+from pointerlab import bootstrap
+from pointerlab.bootstrap import Interval, redraw
+from pointerlab.tally import UNITS
+
+
+def mean(sums):
+    return {"mean": sums["value"] / sums["rows"], "word": "FAIL"}
+
+
+def tally(values, rows_a_unit=1):
+    rows = np.arange(len(values))
+    return {UNITS: rows % rows_a_unit == 0, "rows": rows >= 0, "value": np.asarray(values)}
+
+
+def difference(first, second, seed=0):
+    a, b = redraw([first, second], mean, seed)
+    assert set(a) == {"mean"}
+    return Interval.of(b["mean"] - a["mean"])
+
+
+def test_a_paired_interval_is_scipys():
+    random = np.random.default_rng(0)
+    a = 10 * random.normal(size=3000)
+    b = a + random.normal(0.5, 1, size=3000)
+    expected = stats.bootstrap([b - a], np.mean, method="percentile", n_resamples=2000, rng=0)
+    interval = difference([tally(a)], [tally(b)])
+    assert interval == pytest.approx(((b - a).mean(), *expected.confidence_interval), abs=0.005)
+
+
+def test_intervals_cover_as_stated_when_a_dialogues_turns_go_together(monkeypatch):
+    monkeypatch.setattr(bootstrap, "SAMPLES", 300)
+    random, covered = np.random.default_rng(0), []
+    for seed in range(400):
+        gain = 1 + np.repeat(random.normal(size=100), 5) + random.normal(size=500)
+        _, low, high = difference([tally(np.zeros(500), 5)], [tally(gain, 5)], seed)
+        covered.append(low < 1 < high)
+    assert 0.92 <= np.mean(covered) <= 0.98
+
+
+def test_seeds_that_disagree_widen_the_interval():
+    assert difference([tally([0] * 9)], [tally([1] * 9)]) == (1, 1, 1)
+    assert difference([tally([0] * 9)], [tally([-1] * 9), tally([3] * 9)]) == (1, -1, 3)
