@@ -96,6 +96,17 @@ stages:
             cache: false
             persist: true
 
+  bundle:
+    foreach: ${bundled}
+    do:
+      cmd: python ${root}/stages/bundle.py ${key}
+      deps:
+        - ${root}/artifacts/${profile}/models/${item}
+      outs:
+        - ${root}/src/pointerlab/bundled/${key}:
+            cache: false
+            persist: true
+
   report:
     cmd: python ${root}/stages/report.py
     deps:

@@ -71,3 +71,4 @@ runs:
     decoding: {beam: 8}
 
 solvers: {}
+bundled: {}

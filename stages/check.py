@@ -7,7 +7,7 @@ from pointerlab.reporting.check import check
 
 
 def main(profile: Profile) -> None:
-    findings = check(profile.plan())
+    findings = check(profile.plan(), profile.params.claims)
     if findings.failures:
         raise PointerlabError(f"the check failed\n{findings.as_text()}")
     print(findings.as_text())

@@ -45,3 +45,4 @@ runs:
 
 solvers:
   tsp-a1: {data: tsp, algorithm: a1}
+bundled: {}

@@ -29,6 +29,8 @@ solvers:
   tsp-a2: {data: tsp5-20, algorithm: a2}
   tsp-a3: {data: tsp5-20, algorithm: a3}
 
+bundled: {babi5: babi5-glmp-k1, smd: smd-glmp-k3, hull: hull5-50-ptrnet, delaunay: delaunay10-ptrnet, tsp: tsp50-a3-ptrnet}
+
 runs:
   babi1-glmp-k1:
     domain: dialogue
@@ -163,7 +165,7 @@ runs:
     data: babi2
     seeds: [1]
     model: {name: s2s-attn, width: 64, dropout: 0.0, unknown_rate: 0.02}
-    training: {epochs: 10, batch_size: 32, learning_rate: 0.01, weight_decay: 0.05, evaluations: 3}
+    training: {epochs: 8, batch_size: 32, learning_rate: 0.01, weight_decay: 0.05, evaluations: 3}
     decoding: {}
 
   babi2-ptr-unk:
@@ -187,7 +189,7 @@ runs:
     data: babi2
     seeds: [1]
     model: {name: mn, width: 128, unknown_rate: 0.02}
-    training: {epochs: 12, batch_size: 32, learning_rate: 0.004, evaluations: 4}
+    training: {epochs: 10, batch_size: 32, learning_rate: 0.004, evaluations: 4}
     decoding: {}
 
   babi2-gmn:
@@ -195,7 +197,7 @@ runs:
     data: babi2
     seeds: [1]
     model: {name: gmn, width: 128, unknown_rate: 0.02}
-    training: {epochs: 12, batch_size: 32, learning_rate: 0.004, evaluations: 4}
+    training: {epochs: 10, batch_size: 32, learning_rate: 0.004, evaluations: 4}
     decoding: {}
 
   babi2-qrn:
@@ -251,7 +253,7 @@ runs:
     data: babi3
     seeds: [1]
     model: {name: s2s-attn, width: 64, dropout: 0.0, unknown_rate: 0.02}
-    training: {epochs: 3, batch_size: 32, learning_rate: 0.01, weight_decay: 0.05, evaluations: 3}
+    training: {epochs: 2, batch_size: 32, learning_rate: 0.01, weight_decay: 0.05, evaluations: 3}
     decoding: {}
 
   babi3-ptr-unk:
@@ -259,7 +261,7 @@ runs:
     data: babi3
     seeds: [1]
     model: {name: ptr-unk, width: 64, unknown_rate: 0.1}
-    training: {epochs: 14, batch_size: 32, learning_rate: 0.01, weight_decay: 0.05, evaluations: 3}
+    training: {epochs: 12, batch_size: 32, learning_rate: 0.01, weight_decay: 0.05, evaluations: 3}
     decoding: {}
 
   babi3-mem2seq:
@@ -267,7 +269,7 @@ runs:
     data: babi3
     seeds: [1]
     model: {name: mem2seq, hops: 6, width: 64, unknown_rate: 0.2}
-    training: {epochs: 16, batch_size: 32, learning_rate: 0.005, weight_decay: 0.05, evaluations: 8}
+    training: {epochs: 14, batch_size: 32, learning_rate: 0.005, weight_decay: 0.05, evaluations: 8}
     decoding: {}
 
   babi3-mn:
@@ -275,7 +277,7 @@ runs:
     data: babi3
     seeds: [1]
     model: {name: mn, width: 128, unknown_rate: 0.02}
-    training: {epochs: 4, batch_size: 32, learning_rate: 0.004, evaluations: 4}
+    training: {epochs: 3, batch_size: 32, learning_rate: 0.004, evaluations: 4}
     decoding: {}
 
   babi3-gmn:
@@ -283,7 +285,7 @@ runs:
     data: babi3
     seeds: [1]
     model: {name: gmn, width: 128, unknown_rate: 0.02}
-    training: {epochs: 4, batch_size: 32, learning_rate: 0.004, evaluations: 4}
+    training: {epochs: 3, batch_size: 32, learning_rate: 0.004, evaluations: 4}
     decoding: {}
 
   babi3-qrn:
@@ -339,7 +341,7 @@ runs:
     data: babi4
     seeds: [1]
     model: {name: s2s-attn, width: 64, dropout: 0.0, unknown_rate: 0.02}
-    training: {epochs: 4, batch_size: 32, learning_rate: 0.01, weight_decay: 0.05, evaluations: 3}
+    training: {epochs: 3, batch_size: 32, learning_rate: 0.01, weight_decay: 0.05, evaluations: 3}
     decoding: {}
 
   babi4-ptr-unk:
@@ -363,7 +365,7 @@ runs:
     data: babi4
     seeds: [1]
     model: {name: mn, width: 128, unknown_rate: 0.02}
-    training: {epochs: 6, batch_size: 32, learning_rate: 0.004, evaluations: 4}
+    training: {epochs: 4, batch_size: 32, learning_rate: 0.004, evaluations: 4}
     decoding: {}
 
   babi4-gmn:
@@ -371,7 +373,7 @@ runs:
     data: babi4
     seeds: [1]
     model: {name: gmn, width: 128, unknown_rate: 0.02}
-    training: {epochs: 6, batch_size: 32, learning_rate: 0.004, evaluations: 4}
+    training: {epochs: 4, batch_size: 32, learning_rate: 0.004, evaluations: 4}
     decoding: {}
 
   babi4-qrn:
@@ -427,7 +429,7 @@ runs:
     data: babi5
     seeds: [1]
     model: {name: s2s-attn, width: 64, dropout: 0.0, unknown_rate: 0.02}
-    training: {epochs: 14, batch_size: 32, learning_rate: 0.01, weight_decay: 0.05, evaluations: 3}
+    training: {epochs: 12, batch_size: 32, learning_rate: 0.01, weight_decay: 0.05, evaluations: 3}
     decoding: {}
 
   babi5-ptr-unk:
@@ -435,7 +437,7 @@ runs:
     data: babi5
     seeds: [1]
     model: {name: ptr-unk, width: 64, unknown_rate: 0.1}
-    training: {epochs: 14, batch_size: 32, learning_rate: 0.01, weight_decay: 0.05, evaluations: 3}
+    training: {epochs: 12, batch_size: 32, learning_rate: 0.01, weight_decay: 0.05, evaluations: 3}
     decoding: {}
 
   babi5-mem2seq:
@@ -443,7 +445,7 @@ runs:
     data: babi5
     seeds: [1]
     model: {name: mem2seq, hops: 6, width: 64, unknown_rate: 0.2}
-    training: {epochs: 14, batch_size: 32, learning_rate: 0.005, weight_decay: 0.05, evaluations: 8}
+    training: {epochs: 12, batch_size: 32, learning_rate: 0.005, weight_decay: 0.05, evaluations: 8}
     decoding: {}
 
   babi5-mn:
@@ -451,7 +453,7 @@ runs:
     data: babi5
     seeds: [1]
     model: {name: mn, width: 128, unknown_rate: 0.02}
-    training: {epochs: 14, batch_size: 32, learning_rate: 0.004, evaluations: 4}
+    training: {epochs: 10, batch_size: 32, learning_rate: 0.004, evaluations: 4}
     decoding: {}
 
   babi5-gmn:
@@ -459,7 +461,7 @@ runs:
     data: babi5
     seeds: [1]
     model: {name: gmn, width: 128, unknown_rate: 0.02}
-    training: {epochs: 14, batch_size: 32, learning_rate: 0.004, evaluations: 4}
+    training: {epochs: 10, batch_size: 32, learning_rate: 0.004, evaluations: 4}
     decoding: {}
 
   babi5-qrn:
@@ -467,7 +469,7 @@ runs:
     data: babi5
     seeds: [1]
     model: {name: qrn, width: 64, unknown_rate: 0.02}
-    training: {epochs: 14, batch_size: 32, learning_rate: 0.008, evaluations: 4}
+    training: {epochs: 12, batch_size: 32, learning_rate: 0.008, evaluations: 4}
     decoding: {}
 
   smd-glmp-k1:

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,10 +16,26 @@ MAX_TEXT_BYTES = 1 << 30
 
 def read_text(path: Path) -> str:
     """The file as UTF-8, without a byte-order mark and with every line end as a newline."""
+    with _reading(path):
+        return path.read_text(encoding="utf-8-sig")
+
+
+def read_lines(path: Path) -> Iterator[str]:
+    """The same, a line at a time, each with its newline."""
+    with _reading(path), path.open(encoding="utf-8-sig") as file:
+        try:
+            yield from file
+        except UnicodeDecodeError:
+            read_text(path)  # It can name the line.
+            raise
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[None]:
     try:
         if path.stat().st_size > MAX_TEXT_BYTES:
             raise InputError(path, None, f"larger than the limit of {MAX_TEXT_BYTES >> 30} GiB")
-        return path.read_text(encoding="utf-8-sig")
+        yield
     except OSError as error:
         raise InputError(path, None, f"cannot be read: {error.strerror}") from error
     except UnicodeDecodeError as error:
@@ -26,11 +43,39 @@ def read_text(path: Path) -> str:
         raise InputError(path, line, "not UTF-8 text; save the file as UTF-8") from error
 
 
+def first_line(path: Path) -> str:
+    """The first that is not blank, stripped. Most formats can be told by it."""
+    return next((line.strip() for line in read_lines(path) if line.strip()), "")
+
+
 def read_json(path: Path) -> Any:
+    return parse_json(read_text(path), path, 1)
+
+
+def parse_json(text: str, path: Path, line: int) -> Any:
+    """`text` begins at this line of the file."""
     try:
-        return json.loads(read_text(path))
+        return json.loads(text.rstrip())
     except json.JSONDecodeError as error:
-        raise InputError(path, error.lineno, f"not valid JSON: {error.msg}") from error
+        hint = "; is the file cut off?" if error.pos >= len(text.rstrip()) or "Unterm" in error.msg else ""
+        cause = error.msg.removesuffix(" at").removesuffix(" starting")
+        raise InputError(path, line + error.lineno - 1, f"not valid JSON: {cause}{hint}") from error
+    except (RecursionError, ValueError) as error:
+        raise InputError(
+            path, line, "not usable JSON: it is nested too deeply or a number is too long"
+        ) from error
+
+
+def json_records(path: Path) -> Iterator[tuple[int | None, Any]]:
+    """The values of JSON Lines, each with its line, or else the file's one value, with None."""
+    try:
+        parse_json(first_line(path), path, 1)
+    except InputError:
+        yield None, read_json(path)
+        return
+    for number, line in enumerate(read_lines(path), 1):
+        if line.strip():
+            yield number, parse_json(line, path, number)
 
 
 @contextmanager
@@ -50,6 +95,23 @@ def replacing(path: Path) -> Iterator[Path]:
         raise PointerlabError(f"cannot write {path}: {error.strerror}") from error
 
 
+@contextmanager
+def replacing_folder(folder: Path) -> Iterator[Path]:
+    """A folder to fill. An earlier one of that name is removed only once the new one has its place."""
+    folder = folder.resolve()
+    partial, earlier = (
+        folder.with_name(f".{folder.name}.{os.getpid()}.{end}") for end in ("partial", "earlier")
+    )
+    try:
+        yield partial
+        if folder.exists():
+            folder.rename(earlier)
+        partial.rename(folder)
+        shutil.rmtree(earlier, ignore_errors=True)
+    finally:
+        shutil.rmtree(partial, ignore_errors=True)
+
+
 def write_atomically(path: Path, content: bytes | str) -> None:
     with replacing(path) as partial:
         partial.write_bytes(content.encode() if isinstance(content, str) else content)
@@ -60,7 +122,8 @@ def write_json(path: Path, value: object) -> None:
 
 
 def write_lines(path: Path, lines: Iterable[str]) -> None:
-    write_atomically(path, "".join(f"{line}\n" for line in lines))
+    with replacing(path) as partial, partial.open("w", encoding="utf-8", newline="") as file:
+        file.writelines(f"{line}\n" for line in lines)
 
 
 def sha256_of(path: Path) -> str:

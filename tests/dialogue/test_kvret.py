@@ -77,7 +77,7 @@ def test_weather_has_three_lines_a_day_and_ranges_in_fahrenheit(convert):
     [
         ({}, "expected a JSON list"),
         ([], "holds no utterance"),
-        (["hi"], "dialogue 1: the record: expected a JSON object"),
+        (["hi"], "dialogue 1: expected a JSON object"),
         ([record("schedule", None), {"dialogue": []}], "dialogue 2: scenario: Field required"),
         ([record("schedule", None, None)], r"dialogue 1: dialogue\.0\.data\.utterance: .* string"),
         ([record("music", None)], "intent: .*'navigate', 'schedule' or 'weather'"),

@@ -34,6 +34,7 @@ runs:
     model: {name: ptrnet, width: 32, attention: 32, embedding: 8}
     training: {epochs: 12, batch_size: 64, learning_rate: 1e-2, optimiser: muon, evaluations: 12}
     decoding: {beam: 2}
+bundled: {}
 """
 
 

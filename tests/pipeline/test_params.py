@@ -50,6 +50,7 @@ def test_a_bad_parameter_is_refused_by_name(tmp_path, small_params, old, new, me
 
 
 def test_two_runs_for_one_cell_need_a_label(tmp_path, small_params):
+    small_params = small_params.removesuffix("bundled: {}\n")
     again = small_params[small_params.index("  tour:") :].replace("tour:", "wider:")
     (tmp_path / "params.yaml").write_text(small_params + again)
     with pytest.raises(PointerlabError, match=r"runs\.wider fills the same cells as runs\.tour"):

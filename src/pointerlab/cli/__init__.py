@@ -5,9 +5,15 @@ from typing import Any
 import click
 
 from pointerlab.cli.bench import bench
+from pointerlab.cli.dialogue import chat, convert, respond
 from pointerlab.cli.pipeline import baseline, check, load_runs, mirror, report, repro
 from pointerlab.cli.score import score
+from pointerlab.cli.solve import solve
+from pointerlab.cli.train import init, train
 from pointerlab.errors import PointerlabError
+
+USING = chat, respond, solve, train, convert, score, init
+REPRODUCING = repro, baseline, report, load_runs, check, mirror, bench
 
 
 class Commands(click.Group):
@@ -20,7 +26,7 @@ class Commands(click.Group):
             raise click.ClickException(str(error)) from error
 
 
-@click.group(cls=Commands, commands=[baseline, bench, check, load_runs, mirror, report, repro, score])
+@click.group(cls=Commands, commands=[*USING, *REPRODUCING])
 @click.version_option(package_name="pointerlab")
 def main() -> None:
     """Pointer Networks and GLMP, reproduced on a CPU."""

@@ -117,7 +117,8 @@ def check(profile: str, claims: tuple[int, ...], as_json: bool) -> None:
     from pointerlab.pipeline.profile import Profile
     from pointerlab.reporting.check import check as find
 
-    findings = find(Profile.named(profile).plan(), claims or (1, 2, 3))
+    chosen = Profile.named(profile)
+    findings = find(chosen.plan(), claims or chosen.params.claims)
     click.echo(json.dumps(findings.as_dict()) if as_json else findings.as_text())
     if findings.failures:
         raise SystemExit(1)

@@ -3,14 +3,16 @@
 import json
 from collections.abc import Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
+from pointerlab.cli.options import FILE
 from pointerlab.errors import PointerlabError
 from pointerlab.files import sha256_of
 
-FILE = click.Path(path_type=Path)
-ENTITY_FILE_NAME = "kvret_entities.json"
+if TYPE_CHECKING:
+    from pointerlab.dialogue.formats import Source
 
 
 @click.command()
@@ -21,22 +23,23 @@ ENTITY_FILE_NAME = "kvret_entities.json"
 )
 @click.argument("gold", type=FILE)
 @click.argument("predictions", type=FILE)
-@click.option("--entities", type=FILE, help=f"SMD's entity file. Default: {ENTITY_FILE_NAME} beside GOLD.")
+@click.option("--entities", type=FILE, help="The entity file.  [default: kvret_entities.json beside GOLD]")
 @click.option("--json", "as_json", is_flag=True, help="Print only JSON: {metric: value}, unrounded.")
 def score(task: str, gold: Path, predictions: Path, entities: Path | None, as_json: bool) -> None:
     """Score PREDICTIONS, one a line, against GOLD.
 
-    TASK is babi, smd, hull, delaunay or tsp. For smd, GOLD is in the GLMP authors' text format or, if its
-    name ends in .json, raw KVRET.
+    TASK is babi, smd, hull, delaunay or tsp. babi gives exact matches, and smd BLEU and entity F1, for a
+    corpus in any format.
     """
     if entities and task != "smd":
         raise click.UsageError("--entities applies to smd only")
     scores: Mapping[str, float | str]
-    if task == "babi":
-        scores = _score_babi(gold, predictions)
-    elif task == "smd":
-        entities = entities or _entities_beside(gold)
-        scores = _score_smd(gold, predictions, entities)
+    if task in ("babi", "smd"):
+        from pointerlab.dialogue.formats import Source
+
+        source = Source(gold, entities)
+        entities = source.entity_file() if task == "smd" else None
+        scores = _score_dialogues(task, Source(gold, entities), predictions)
     else:
         from pointerlab.geometry.scoring import score_files
 
@@ -53,28 +56,26 @@ def score(task: str, gold: Path, predictions: Path, entities: Path | None, as_js
         click.echo(f"{name:<{width}}  {text}")
 
 
-def _entities_beside(gold: Path) -> Path:
-    entities = gold.parent / ENTITY_FILE_NAME
-    if not entities.is_file():
+def _score_dialogues(task: str, source: "Source", predictions: Path) -> dict[str, float]:
+    from pointerlab.dialogue.conventions import conventions_of
+    from pointerlab.dialogue.corpus import read_replies
+    from pointerlab.dialogue.formats import ENTITY_FILE_NAME, is_archive, read_dialogues
+    from pointerlab.dialogue.metrics import score_babi, score_smd
+
+    corpus = read_dialogues(source)
+    replies = iter(read_replies(predictions, corpus.dialogues))
+    lines = [
+        " ".join(corpus.conversations[index].tokens(reply)) if corpus.typed and reply.strip() else reply
+        for index, dialogue in enumerate(corpus.dialogues)
+        for turn, reply in zip(dialogue.turns, replies, strict=False)
+        if turn.reply
+    ]
+    if task == "babi":
+        return score_babi(corpus.answered(), lines)
+    if conventions_of(corpus.dialogues, corpus.typed).style == "kvret" and not (
+        source.entities or is_archive(source.path)
+    ):
         raise PointerlabError(
-            f"found no {ENTITY_FILE_NAME} beside {gold}; name the entity file with --entities"
+            f"found no {ENTITY_FILE_NAME} beside {source.path}; name the entity file with --entities"
         )
-    return entities
-
-
-def _score_babi(gold: Path, predictions: Path) -> dict[str, float]:
-    from pointerlab.dialogue.corpus import read_corpus, read_replies
-    from pointerlab.dialogue.metrics import score_babi
-
-    dialogues = read_corpus(gold)
-    return score_babi(dialogues, read_replies(predictions, dialogues))
-
-
-def _score_smd(gold: Path, predictions: Path, entities: Path) -> dict[str, float]:
-    from pointerlab.dialogue.corpus import read_corpus, read_replies
-    from pointerlab.dialogue.entities import read_kvret_entities
-    from pointerlab.dialogue.kvret import read_kvret
-    from pointerlab.dialogue.metrics import score_smd
-
-    dialogues = read_kvret(gold, entities) if gold.suffix.lower() == ".json" else read_corpus(gold)
-    return score_smd(dialogues, read_replies(predictions, dialogues), read_kvret_entities(entities))
+    return score_smd(corpus.with_gold_entities(), lines, source.listed_entities() or corpus.types)

@@ -15,9 +15,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pointerlab.errors import InputError
-from pointerlab.files import read_text
+from pointerlab.files import read_lines, read_text
 
 MAX_FACT_TOKENS = 6
+MAX_KB_LINES, MAX_TURNS, MAX_WORDS = 1_000_000, 1000, 2000
+SILENCE = "<SILENCE>"
 DOMAIN_HEADER = re.compile(r"#\s*(\w+)\s*#")
 
 Fact = tuple[str, ...]
@@ -46,22 +48,53 @@ def object_first(fact: Fact) -> Fact:
     return fact if fact[1] == "R_rating" else fact[::-1]
 
 
+def renumbered(dialogue: Dialogue, counting_kb_lines: bool) -> Dialogue:
+    turns = [
+        turn._replace(number=number + turn.facts_known * counting_kb_lines)
+        for number, turn in enumerate(dialogue.turns, 1)
+    ]
+    return Dialogue(dialogue.domain, dialogue.facts, turns)
+
+
+def counts_kb_lines(dialogue: Dialogue) -> bool:
+    return any(
+        turn.facts_known and turn.number > turn.facts_known + index
+        for index, turn in enumerate(dialogue.turns)
+    )
+
+
+def check_size(dialogue: Dialogue) -> None:
+    """Of a dialogue that has just grown by a KB line or a turn."""
+    if len(dialogue.facts) > MAX_KB_LINES:
+        raise ValueError(f"the KB has more than the limit of {MAX_KB_LINES:,} lines")
+    if len(dialogue.turns) > MAX_TURNS:
+        raise ValueError(f"the dialogue has more than the limit of {MAX_TURNS:,} turns")
+    if any(max(len(turn.user), len(turn.reply)) > MAX_WORDS for turn in dialogue.turns[-1:]):
+        raise ValueError(f"an utterance has more than the limit of {MAX_WORDS:,} words")
+
+
 def read_corpus(path: Path) -> list[Dialogue]:
+    return list(stream_corpus(path))
+
+
+def stream_corpus(path: Path) -> Iterator[Dialogue]:
     """The file's dialogues, but for those under a header that have no turn, as in SMD's training split."""
-    parser = _Parser()
-    text = read_text(path).replace("\N{NO-BREAK SPACE}", " ")
-    for line_number, line in enumerate(text.removesuffix("\n").split("\n"), 1):
+    parser, any_turn = _Parser(), False
+    for line_number, line in enumerate(read_lines(path), 1):
         try:
-            parser.add(line)
+            parser.add(line.removesuffix("\n").replace("\N{NO-BREAK SPACE}", " "))
         except ValueError as error:
             raise InputError(path, line_number, str(error)) from error
-    dialogues = [dialogue for dialogue in parser.dialogues if dialogue.turns]
-    if not dialogues:
+        if len(parser.dialogues) > 1 and (finished := parser.dialogues.pop(0)).turns:
+            any_turn = True
+            yield finished
+    if not (any_turn or any(dialogue.turns for dialogue in parser.dialogues)):
         raise InputError(path, None, "holds no turn (a number, the user's words, a tab, the reply)")
-    last = parser.dialogues[-1]
+    [last] = parser.dialogues
     if _awaits_turn(last) and not (last.domain and parser.after_gap):
         raise InputError(path, line_number, "the last dialogue stops before a turn; is the file cut off?")
-    return dialogues
+    if last.turns:
+        yield last
 
 
 class _Parser:
@@ -96,6 +129,7 @@ class _Parser:
         self.last_number = number or self.last_number
         if "\t" in text and not _is_padded_fact(number, text):
             dialogue.turns.append(self._turn(number, text, len(dialogue.facts)))
+            check_size(dialogue)
             return
         fact = tuple(text.split())
         if number and dialogue.domain:
@@ -103,6 +137,8 @@ class _Parser:
         if not 2 <= len(fact) <= MAX_FACT_TOKENS:
             raise ValueError(f"a KB line has 2 to {MAX_FACT_TOKENS} tokens, and a turn has a tab")
         dialogue.facts.append(fact)
+        if len(dialogue.facts) > MAX_KB_LINES:
+            check_size(dialogue)
 
     def _find_dialogue(self, number: int) -> None:
         """Begin a dialogue if this line opens one. Numbers and empty lines must not disagree."""
@@ -172,10 +208,10 @@ def corpus_lines(dialogues: Iterable[Dialogue]) -> Iterator[str]:
     for dialogue in dialogues:
         if dialogue.domain:
             yield f"#{dialogue.domain}#"
-        written = 0
+        written, counting = 0, not dialogue.domain and counts_kb_lines(dialogue)
         for turn in dialogue.turns:
             for index in range(written, turn.facts_known):
-                number = 0 if dialogue.domain else turn.number - turn.facts_known + index
+                number = turn.number - turn.facts_known + index if counting else 0
                 yield f"{number} {' '.join(dialogue.facts[index])}"
             written = turn.facts_known
             entities = "" if turn.entities is None else f"\t{turn.entities}"

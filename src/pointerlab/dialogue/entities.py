@@ -1,10 +1,12 @@
 """A corpus's table of entities: which words are entities, and of what type."""
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
+from pointerlab.dialogue.corpus import Dialogue, object_first
 from pointerlab.errors import InputError
-from pointerlab.files import read_json, read_text
+from pointerlab.files import first_line, read_json, read_text
 
 EntityTypes = dict[str, str]
 """Each entity, as the corpus spells it, and the first type that lists it."""
@@ -13,6 +15,20 @@ EntityLists = dict[str, list[str]]
 """Each type's entities, as the corpus spells them. Where two types list a word, the earlier one wins."""
 
 BABI_FACT = re.compile(r"\d+\s+(\S+)\s+(\S+)\s+(\S+)")
+
+
+def read_entities(path: Path) -> EntityTypes:
+    """Either kind of entity file."""
+    return read_kvret_entities(path) if first_line(path)[:1] in ("{", "[") else read_babi_entities(path)
+
+
+def types_from_kbs(dialogues: Iterable[Dialogue]) -> EntityTypes:
+    """A KB line's object has the line's relation as its type. A subject that is never an object is a name."""
+    facts = dict.fromkeys(fact for dialogue in dialogues for fact in dialogue.facts)
+    types: EntityTypes = {}
+    for copied, relation, *_ in map(object_first, facts):
+        types.setdefault(copied, "name" if relation == "R_rating" else relation)
+    return {fact[0]: "name" for fact in facts if len(fact) > 2} | types
 
 
 def read_kvret_entities(path: Path) -> EntityTypes:

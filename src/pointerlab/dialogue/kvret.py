@@ -8,13 +8,13 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise, product
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, ValidationError
 
-from pointerlab.dialogue.corpus import Dialogue, Fact, Turn
+from pointerlab.dialogue.corpus import Dialogue, Fact, Turn, check_size
 from pointerlab.dialogue.entities import read_kvret_entity_lists
-from pointerlab.errors import InputError
+from pointerlab.errors import InputError, fault_of
 from pointerlab.files import read_json
 
 Row = dict[str, str]
@@ -34,7 +34,7 @@ REPLACEMENTS = {
 }
 PLACE_TYPES = ("poi", "poi_type", "address")
 DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-FORECAST = re.compile(r"(.+) , low of (\S+) , high of (\S+)")
+FORECAST = re.compile(r"(.+?) ?, low of (\S+) ?, high of (\S+)", re.IGNORECASE)
 # The first column names the row.
 COLUMNS = {
     "navigate": ("poi", "distance", "traffic_info", "poi_type", "address"),
@@ -71,12 +71,12 @@ class Record(BaseModel):
     scenario: Scenario
 
 
-def read_kvret(path: Path, entities_path: Path) -> list[Dialogue]:
-    """One dialogue for each record, in order, even where no turn of it is left."""
+def read_kvret(path: Path, entities_path: Path | None) -> list[Dialogue]:
+    """One dialogue for each record, even where no turn of it is left. Gold entities need the entity file."""
     records = read_json(path)
     if not isinstance(records, list):
         raise InputError(path, None, "expected a JSON list of KVRET dialogues")
-    lists = read_kvret_entity_lists(entities_path)
+    lists = read_kvret_entity_lists(entities_path) if entities_path else {}
     general = [entity for kind, entities in lists.items() if kind not in PLACE_TYPES for entity in entities]
     phrases = [entity.replace("_", " ") for entity in general if "_" in entity]
     entities = {domain: set(general) for domain in COLUMNS}
@@ -87,10 +87,7 @@ def read_kvret(path: Path, entities_path: Path) -> list[Dialogue]:
         try:
             dialogues.append(_convert(Record.model_validate(record), phrases, entities))
         except ValidationError as error:
-            fault = error.errors()[0]
-            place = ".".join(map(str, fault["loc"])) or "the record"
-            cause = "expected a JSON object" if fault["type"] == "model_type" else fault["msg"]
-            raise InputError(path, None, f"dialogue {position}: {place}: {cause}") from error
+            raise InputError(path, None, f"dialogue {position}: {fault_of(error)}") from error
         except ValueError as error:
             raise InputError(path, None, f"dialogue {position}: {error}") from error
     if not any(dialogue.turns for dialogue in dialogues):
@@ -107,16 +104,49 @@ def _convert(record: Record, phrases: list[str], entities: dict[str, set[str]]) 
     dialogue = Dialogue(domain, [tuple(value.replace(" ", "_") for value in fact) for fact in facts])
 
     # Paired by position, as the authors did, though a few dialogues have one speaker twice in a row.
-    said = [_join(_normalise(message.data.utterance), phrases).split() for message in record.dialogue]
+    said = [_join(normalise(message.data.utterance), phrases).split() for message in record.dialogue]
     for user, reply in zip(said[::2], said[1::2], strict=False):
         if user and reply:
-            gold = sorted(entities[domain].intersection(reply))
+            gold = sorted(entities[domain].intersection(reply)) if entities["navigate"] else None
             dialogue.turns.append(Turn(len(dialogue.turns) + 1, user, reply, len(facts), gold))
+            check_size(dialogue)
     return dialogue
 
 
+def record_of(dialogue: Dialogue) -> dict[str, Any]:
+    """The way back to KVRET. Raises `ValueError` for a dialogue that it cannot hold."""
+    if dialogue.domain not in COLUMNS:
+        raise ValueError(f"KVRET holds only dialogues of the domains {', '.join(COLUMNS)}")
+    naming, *columns = COLUMNS[dialogue.domain]
+    items: list[Row] = []
+    shared = dict.fromkeys(columns, "-") | dict(
+        fact for fact in dialogue.facts if fact[0] == "today" and len(fact) == 2
+    )
+    for name, column, *values in ([token.replace("_", " ") for token in fact] for fact in dialogue.facts):
+        if len(values) in (1, 2):
+            column = column.replace(" ", "_")
+            # A column that is filled already, or comes before one that is, begins another row of that name.
+            later = columns[columns.index(column) :] if column in columns else []
+            if (
+                not items
+                or items[-1][naming] != name
+                or (len(values) == 1 and any(items[-1][c] != "-" for c in later))
+            ):
+                items.append({naming: name} | shared)
+            items[-1][column] = (
+                values[0] if len(values) == 1 else f"{items[-1].get(column)}, {' of '.join(values)}"
+            )
+    messages = [
+        {"turn": speaker, "data": {"utterance": " ".join(words).replace("_", " ")}}
+        for turn in dialogue.turns
+        for speaker, words in (("driver", turn.user), ("assistant", turn.reply))
+    ]
+    kb = {"items": items or None, "column_names": [naming, *columns]}
+    return {"dialogue": messages, "scenario": {"kb": kb, "task": {"intent": dialogue.domain}}}
+
+
 def _row(item: Row, columns: tuple[str, ...]) -> Row:
-    row = {column: _normalise(item.get(column, "")) for column in columns}
+    row = {column: normalise(item.get(column, "")) for column in columns}
     for column, value in row.items():
         if not value:
             raise ValueError(f"a KB item has no {column!r}")
@@ -153,7 +183,7 @@ FACTS = {"navigate": _navigation_facts, "schedule": _schedule_facts, "weather": 
 
 
 @lru_cache(maxsize=4096)
-def _normalise(text: str) -> str:
+def normalise(text: str) -> str:
     tokens: list[str] = []
     for token in TOKEN.findall(text.lower()):
         if token in DROPPED_TOKENS:

@@ -1,5 +1,7 @@
 """Beam search over many instances at once, for the output that the model finds most likely."""
 
+from collections.abc import Callable
+
 import numpy as np
 import torch
 from torch import Tensor
@@ -13,16 +15,27 @@ POSITIONS_AT_ONCE = 1 << 12
 
 
 @torch.inference_mode()
-def beam_search(model: SequenceModel, problem: Problem, points: Array, width: int) -> list[Solution]:
-    """A solution for each instance of `points` (count, n, 2)."""
+def beam_search(
+    model: SequenceModel, problem: Problem, points: Array, width: int, *, valid_only: bool = False
+) -> list[Solution]:
+    """A solution for each instance of `points` (count, n, 2). Without `valid_only`, as in the paper."""
+    permit = problem.permitted_if_valid if valid_only else problem.permitted
     together = max(POSITIONS_AT_ONCE // (points.shape[1] + width), 1)
     batches = torch.from_numpy(np.array(points)).to(model.marker).split(together)
     return [
-        found for batch in batches for found in unpadded(_search(model, problem, batch, width).cpu().numpy())
+        found
+        for batch in batches
+        for found in unpadded(_search(model, problem, permit, batch, width).cpu().numpy())
     ]
 
 
-def _search(model: SequenceModel, problem: Problem, points: Tensor, width: int) -> Tensor:
+def _search(
+    model: SequenceModel,
+    problem: Problem,
+    permit: Callable[[Tensor, int], Tensor | None],
+    points: Tensor,
+    width: int,
+) -> Tensor:
     count, n, _ = points.shape
     longest = problem.longest_solution(n)
     encoding, state = model.encode(points)
@@ -35,7 +48,7 @@ def _search(model: SequenceModel, problem: Problem, points: Tensor, width: int) 
     only_end = points.new_full((n + 1,), -torch.inf).index_fill(0, results.new_tensor(END), 0)
     for step in range(longest + 1):
         following, state = model.step(encoding, state, previous)
-        if (permitted := problem.permitted(chosen.flatten(0, 1), n)) is not None:
+        if (permitted := permit(chosen.flatten(0, 1), n)) is not None:
             following.masked_fill_(~permitted.view(following.shape), -torch.inf)
         if step == longest:
             following += only_end

@@ -6,6 +6,10 @@ from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
 
 from pointerlab.settings import Settings
 
+LARGEST_TRAINED, LARGEST_EXACT_TSP = 2000, 60
+
+ProblemName = Literal["hull", "delaunay", "tsp"]
+
 
 class SequenceConfig(Settings):
     name: Literal["ptrnet", "lstm", "lstm-attn"]

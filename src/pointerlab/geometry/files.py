@@ -9,7 +9,7 @@ import numpy as np
 
 from pointerlab.arrays import Array
 from pointerlab.errors import InputError
-from pointerlab.files import read_text
+from pointerlab.files import read_lines, read_text
 from pointerlab.geometry.instances import Solution
 from pointerlab.geometry.problems.delaunay import TRIANGLE_END
 from pointerlab.geometry.problems.problem import Problem
@@ -25,24 +25,36 @@ class Labelled(NamedTuple):
 
 def read_labelled(path: Path, problem: Problem) -> Labelled:
     instances = Labelled([], [])
-    for number, line in enumerate(read_text(path).lower().split("\n"), 1):
-        if not line.strip():
-            continue
-        coordinates, separator, label = line.partition("output")
-        try:
-            if not separator:
-                raise ValueError("expected coordinates, the word 'output', then the solution")
-            points = _points(coordinates)
-            solution = _solution(label, len(points))
-            if fault := problem.fault_in_label(solution, points):
-                raise ValueError(fault)
-        except ValueError as error:
-            raise InputError(path, number, str(error)) from error
+    for _, points, solution in stream_labelled(path, problem):
         instances.points.append(points)
         instances.solutions.append(solution)
     if not instances.points:
         raise InputError(path, None, "holds no instance")
     return instances
+
+
+def stream_labelled(
+    path: Path, problem: Problem | None, *, labels_needed: bool = True
+) -> Iterator[tuple[int, Array, Solution]]:
+    """Each instance with its line. Unless `labels_needed`, a missing label or another problem's is empty."""
+    labels_began = labels_needed
+    for number, line in enumerate(read_lines(path), 1):
+        if not line.strip():
+            continue
+        coordinates, separator, label = line.lower().partition("output")
+        try:
+            if labels_began and not separator:
+                raise ValueError(
+                    "expected coordinates, the word 'output', then the solution; is the file cut off?"
+                )
+            labels_began = labels_began or bool(separator)
+            points = _points(coordinates)
+            solution = _solution(label, len(points))
+            if (fault := problem and problem.fault_in_label(solution, points)) and labels_needed:
+                raise ValueError(fault)
+        except ValueError as error:
+            raise InputError(path, number, str(error)) from error
+        yield number, points, [] if fault else solution
 
 
 def read_predictions(path: Path, problem: Problem, points: list[Array]) -> list[Solution]:
@@ -54,7 +66,7 @@ def read_predictions(path: Path, problem: Problem, points: list[Array]) -> list[
     predictions = []
     for (number, line), instance in zip(lines if len(lines) == len(points) else filled, points, strict=True):
         try:
-            predictions.append(_solution(line.rpartition("output")[2], len(instance)))
+            predictions.append(_solution(line.partition("#")[0].rpartition("output")[2], len(instance)))
             if fault := problem.fault_in_prediction(predictions[-1], instance):
                 raise ValueError(fault)
         except ValueError as error:

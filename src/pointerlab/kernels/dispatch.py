@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from typing import Any
 
 import torch
 
@@ -10,15 +11,25 @@ from pointerlab.arrays import Array
 
 _plain_only = ContextVar("plain_only", default=False)
 
+UNCOMPILED: list[tuple[Any, str]] = []
+"""Kernels and their signatures, each after those that it calls."""
+
 
 def tuned(tensor: torch.Tensor) -> bool:
-    return tensor.is_cpu and tensor.dtype != torch.float64 and not _plain_only.get()
+    if not tensor.is_cpu or tensor.dtype == torch.float64 or _plain_only.get():
+        return False
+    while UNCOMPILED:
+        dispatcher, signature = UNCOMPILED[0]
+        dispatcher.compile(signature)
+        dispatcher.disable_compile()
+        del UNCOMPILED[0]
+    return True
 
 
 @contextmanager
-def plain_operations() -> Iterator[None]:
-    """Run on the CPU what a GPU would run."""
-    token = _plain_only.set(True)
+def plain_operations(wanted: bool = True) -> Iterator[None]:
+    """Run on the CPU what a GPU would run. A small job ends sooner so, with no kernel to compile or load."""
+    token = _plain_only.set(wanted or _plain_only.get())
     try:
         yield
     finally:

@@ -15,6 +15,8 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic, models, overload, register_model
 
+from pointerlab.kernels.dispatch import UNCOMPILED
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _FEATURES = numba.config.CPU_FEATURES or llvm.get_host_cpu_features().flatten()
@@ -28,12 +30,14 @@ _INTEGERS = ir.VectorType(ir.IntType(32), LANES)
 
 
 def kernel(signature: str) -> Callable[[Function], Function]:
-    """Compile for one signature, once a machine."""
+    """Compile for one signature, once a machine, and only when a tuned form is first wanted."""
 
     def compiled(function: Function) -> Function:
         # Numba's cache goes by this name and watches one file, but kernels call into each other's files.
         function.__qualname__ += f"_{_SOURCES.hexdigest()[:8]}"
-        return cast(Function, numba.njit(signature, cache=True, nogil=True, error_model="numpy")(function))
+        dispatcher = numba.njit(cache=True, nogil=True, error_model="numpy")(function)
+        UNCOMPILED.append((dispatcher, signature))
+        return cast(Function, dispatcher)
 
     return compiled
 

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import torch
 
 from pointerlab.dialogue.config import GreedyConfig
+from pointerlab.dialogue.conventions import conventions_of
 from pointerlab.dialogue.corpus import Dialogue, read_candidates, read_corpus
 from pointerlab.dialogue.decoding import decode
 from pointerlab.dialogue.entities import read_kvret_entities
@@ -19,10 +19,10 @@ from pointerlab.dialogue.models import MODELS
 from pointerlab.dialogue.models.glmp import Glmp
 from pointerlab.dialogue.models.model import Lexicon
 from pointerlab.dialogue.task import DialogueTask, ScoredSet
+from pointerlab.loading import DialogueDescription, load_responder
 from pointerlab.pipeline.evaluation import WORST_CASES, SplitResult
 from pointerlab.pipeline.params import DialogueData, DialogueRun, SmdData
 from pointerlab.tally import Tally, totals
-from pointerlab.training.weights import load_weights, read_description
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class DialogueExperiment:
     def is_smd(self) -> bool:
         return isinstance(self.data, SmdData)
 
-    def task(self, device: torch.device) -> tuple[DialogueTask, dict[str, Any]]:
+    def task(self, device: torch.device) -> tuple[DialogueTask, DialogueDescription]:
         """A new model in its task, and the description to save it with."""
         train, kind = load_examples(self.folder / "train.safetensors"), MODELS[self.run.model.name]
         candidates = read_candidates(self.folder / "candidates.txt") if kind.uses_candidates else []
@@ -45,18 +45,12 @@ class DialogueExperiment:
         # Dev is decoded as the paper decodes, so that a run's `decoding` can change with no retraining.
         merit = ["bleu", "entity_f1"] if self.is_smd else ["response_accuracy"]
         task = DialogueTask(model, train, dev, GreedyConfig(record=self.is_smd), merit)
-        return task, {
-            "model": self.run.model.model_dump(),
-            "vocabulary": train.words,
-            "candidates": candidates,
-        }
+        conventions = conventions_of(read_corpus(self.folder / "train.txt"))
+        return task, DialogueDescription.of(self.run.model, model, conventions)
 
     @torch.inference_mode()
     def evaluate(self, model_folder: Path, device: torch.device) -> dict[str, SplitResult]:
-        description = read_description(model_folder)
-        lexicon = Lexicon(description["vocabulary"], description["candidates"])
-        model = MODELS[self.run.model.name](self.run.model, lexicon).to(device)
-        load_weights(model_folder, model)
+        model = load_responder(model_folder, device).model
         splits = {}
         for split in ["test"] if self.is_smd else ["test", "oov"]:
             gold, examples, tally_of = self._split(split)

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import torch
@@ -18,9 +17,9 @@ from pointerlab.geometry.models import build_model
 from pointerlab.geometry.problems import PROBLEMS
 from pointerlab.geometry.problems.problem import Problem
 from pointerlab.geometry.task import GeometryTask
+from pointerlab.loading import GeometryDescription, load_solver
 from pointerlab.pipeline.evaluation import WORST_CASES, SplitResult
 from pointerlab.pipeline.params import GeometryRun, PointData
-from pointerlab.training.weights import load_weights
 
 PICTURED = 2
 
@@ -37,17 +36,16 @@ class GeometryExperiment:
     def trained_on(self) -> str:
         return self.data.trained_on
 
-    def task(self, device: torch.device) -> tuple[GeometryTask, dict[str, Any]]:
+    def task(self, device: torch.device) -> tuple[GeometryTask, GeometryDescription]:
         """A new model in its task, and the description to save it with."""
         data, model = self.data, build_model(self.run.model, self.data.n).to(device)
         train, dev = (load_instances(self.folder / f"{split}.safetensors") for split in ("train", "dev"))
-        description = {"model": self.run.model.model_dump(), "problem": data.problem}
-        task = GeometryTask(model, PROBLEMS[data.problem], train, dev)
-        return task, description | {"sizes": [data.sizes[0], data.sizes[-1]]}
+        sizes = [data.sizes[0], data.sizes[-1]]
+        description = GeometryDescription(model=self.run.model, problem=data.problem, sizes=sizes)
+        return GeometryTask(model, PROBLEMS[data.problem], train, dev), description
 
     def evaluate(self, model_folder: Path, device: torch.device) -> dict[str, SplitResult]:
-        model, problem = build_model(self.run.model, self.data.n).to(device), PROBLEMS[self.data.problem]
-        load_weights(model_folder, model)
+        model, problem = load_solver(model_folder, device).model, PROBLEMS[self.data.problem]
         solve, splits = partial(beam_search, model, problem, width=self.run.decoding.beam), {}
         for n in self.data.tested_sizes:
             splits[f"n{n}"] = result = test_split(problem, solve, self.folder / f"n{n}.txt")

@@ -10,11 +10,15 @@ from ruamel.yaml.error import YAMLError
 from pointerlab.dialogue.config import AnyModelConfig, GreedyConfig
 from pointerlab.errors import InputError, PointerlabError
 from pointerlab.files import read_text
-from pointerlab.geometry.config import BeamConfig, SequenceConfig
+from pointerlab.geometry.config import (
+    LARGEST_EXACT_TSP,
+    LARGEST_TRAINED,
+    BeamConfig,
+    ProblemName,
+    SequenceConfig,
+)
 from pointerlab.settings import Settings
 from pointerlab.training.config import TrainingConfig
-
-LARGEST_EXACT_TSP = 60
 
 
 def _distinct(values: list[int]) -> list[int]:
@@ -26,7 +30,7 @@ def _distinct(values: list[int]) -> list[int]:
 # Names become paths, DVC stage names and words of shell commands.
 Name = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_-]*$")]
 Seeds = Annotated[list[Annotated[int, Field(ge=0, lt=2**32)]], AfterValidator(_distinct)]
-Size = Annotated[int, Field(ge=3, le=2000)]
+Size = Annotated[int, Field(ge=3, le=LARGEST_TRAINED)]
 Sizes = Annotated[list[Size], AfterValidator(_distinct)]
 Algorithm = Literal["optimal", "a1", "a2", "a3"]
 
@@ -51,7 +55,7 @@ class SimulatedData(Settings):
 
 class PointData(Settings):
     source: Literal["points"]
-    problem: Literal["hull", "delaunay", "tsp"]
+    problem: ProblemName
     n: Size
     up_to: Size | None = None
     """Train on every size from `n` to this."""
@@ -136,6 +140,10 @@ class Params(Settings):
     data: dict[Name, Annotated[DialogueData | PointData, Field(discriminator="source")]]
     runs: dict[Name, Annotated[Run, Field(discriminator="domain")]]
     solvers: dict[Name, SolverRun]
+    bundled: dict[Name, Name] = Field(default={})
+    """The runs whose models ship in the package, by the name that they go by there."""
+    claims: Annotated[list[Literal[1, 2, 3]], Field(min_length=1)] = Field(default=[1, 2, 3])
+    """Those that the check stage checks."""
     causes: dict[str, str] = Field(default={})
     """Why cells fall short, by a pattern of their names."""
 
@@ -146,6 +154,8 @@ class Params(Settings):
 
     @model_validator(mode="after")
     def _runs_fit_their_data(self) -> Self:
+        if unknown := set(self.bundled.values()) - self.runs.keys():
+            raise ValueError(f"bundled: there is no run {min(unknown)}")
         for name, run in self.runs.items():
             if run.data not in self.data:
                 raise ValueError(f"runs.{name}.data: {run.data} is not one of {', '.join(self.data)}")

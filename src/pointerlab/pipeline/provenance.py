@@ -1,28 +1,11 @@
-"""Where a result comes from."""
+"""The commit that a result comes from."""
 
-import platform
 import subprocess
-from importlib.metadata import version
-
-import torch
 
 from pointerlab.pipeline.profile import Profile
-from pointerlab.reporting.records import Provenance
-from pointerlab.training import machine
-
-LIBRARIES = "pointerlab", "torch", "numba", "numpy", "sacrebleu", "shapely", "mlflow", "dvc"
 
 
-def provenance_of(profile: Profile, device: torch.device, precision: str) -> Provenance:
-    return Provenance(
-        commit=_commit(profile),
-        hardware=machine.hardware(device),
-        precision=precision,
-        libraries={"python": platform.python_version()} | {name: version(name) for name in LIBRARIES},
-    )
-
-
-def _commit(profile: Profile) -> str:
+def commit_of(profile: Profile) -> str:
     """With `-dirty` when the source or the parameters differ from it."""
 
     def git(*arguments: str) -> str:

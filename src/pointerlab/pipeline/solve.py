@@ -12,8 +12,9 @@ from pointerlab.pipeline.evaluate import Tested, record_results, write_run
 from pointerlab.pipeline.geometry import test_split
 from pointerlab.pipeline.params import PointData
 from pointerlab.pipeline.profile import Profile
-from pointerlab.pipeline.provenance import provenance_of
+from pointerlab.pipeline.provenance import commit_of
 from pointerlab.reporting.records import RunRecord, SeedResult
+from pointerlab.training.fitting import provenance_of
 from pointerlab.training.tracking import tracked
 
 
@@ -21,7 +22,10 @@ def solve(profile: Profile, name: str) -> None:
     settings = profile.params.solvers[name]
     data, problem = profile.params.data[settings.data], Tsp(settings.algorithm)
     assert isinstance(data, PointData)
-    provenance, hashes = provenance_of(profile, torch.device("cpu"), "fp64"), profile.data_hashes(name)
+    provenance, hashes = (
+        provenance_of(commit_of(profile), torch.device("cpu"), "fp64"),
+        profile.data_hashes(name),
+    )
     test = partial(test_split, problem, lambda points: labelled(problem, points).solutions)
     with tracked(profile.workspace, profile.name, name, uuid.uuid4().hex) as run:
         run.describe(profile.config(name), provenance.model_dump() | {"sha256": hashes})

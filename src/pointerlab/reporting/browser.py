@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from pointerlab.files import read_json, write_atomically
-from pointerlab.reporting.edges import edges_of
+from pointerlab.geometry.edges import edges_of
 from pointerlab.reporting.outcome import Outcome
 from pointerlab.reporting.page import render
 

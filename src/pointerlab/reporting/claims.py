@@ -97,7 +97,8 @@ def _tested(evidence: Evidence, comparison: Comparison) -> list[str]:
         if not sides:
             return []
         by_task.append([side[metric] for side in redraw(sides, summariser(task), seed=index)])
-    ours, theirs, *_ = *np.mean(by_task, 0), np.zeros(1)
+    means = np.array(by_task).mean(0)
+    ours, theirs = means[0], means[1] if comparison.rival else np.zeros(1)
     interval, decimals = Interval.of(ours - theirs), METRICS[metric].decimals
     gains = sorted(-end if METRICS[metric].lower_is_better else end for end in interval[1:])
     difference, low, high = (f"{value:+z.{decimals}f}".replace("-", "−") for value in interval)

@@ -2,6 +2,7 @@
 
 import io
 import math
+from collections.abc import Callable
 from typing import Any
 
 import matplotlib
@@ -12,7 +13,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullFormatter, StrMethodFormatter
 
-from pointerlab.reporting.edges import edges_of
+from pointerlab.geometry.edges import edges_of
 
 STYLE = {
     "svg.hashsalt": "pointerlab",
@@ -34,9 +35,7 @@ def svg_of(kind: str, data: Any, stamp: str) -> str:
     with matplotlib.style.context(["default", STYLE]):
         text = io.StringIO()
         metadata = {"Date": None, "Creator": None, "Description": stamp}
-        {"memory": memory, "shapes": shapes, "lines": lines}[kind](data).savefig(
-            text, format="svg", metadata=metadata
-        )
+        DRAWERS[kind](data).savefig(text, format="svg", metadata=metadata)
         return text.getvalue()
 
 
@@ -109,6 +108,9 @@ def lines(panels: list[dict[str, Any]]) -> Figure:
             axis.set_xticks(sorted({n for points in panel["lines"].values() for n, _ in points}))
         axis.legend(loc="center left", bbox_to_anchor=(1, 0.5))
     return figure
+
+
+DRAWERS: dict[str, Callable[[Any], Figure]] = {"memory": memory, "shapes": shapes, "lines": lines}
 
 
 def _grid(count: int, columns: int, size: tuple[float, float]) -> tuple[Figure, list[Axes]]:

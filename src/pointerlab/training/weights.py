@@ -5,10 +5,10 @@ from typing import Any
 
 import safetensors.torch
 from safetensors import SafetensorError
-from torch import nn
+from torch import Tensor, nn
 
 from pointerlab.errors import InputError
-from pointerlab.files import read_json, write_atomically, write_json
+from pointerlab.files import read_json, replacing_folder, write_atomically, write_json
 
 FORMAT = 1
 CONFIG, WEIGHTS = "config.json", "weights.safetensors"
@@ -17,8 +17,9 @@ CONFIG, WEIGHTS = "config.json", "weights.safetensors"
 def save_model(folder: Path, model: nn.Module, description: dict[str, Any]) -> None:
     """`description` holds all that it takes to build the model again."""
     weights = {name: weight.to("cpu", copy=True) for name, weight in model.state_dict().items()}
-    write_atomically(folder / WEIGHTS, safetensors.torch.save(weights))
-    write_json(folder / CONFIG, {"format": FORMAT} | description)
+    with replacing_folder(folder) as partial:
+        write_atomically(partial / WEIGHTS, safetensors.torch.save(weights))
+        write_json(partial / CONFIG, {"format": FORMAT} | description)
 
 
 def read_description(folder: Path) -> dict[str, Any]:
@@ -30,9 +31,22 @@ def read_description(folder: Path) -> dict[str, Any]:
 
 def load_weights(folder: Path, model: nn.Module) -> None:
     """Onto whichever device the model is on."""
-    read_description(folder)
     try:
-        model.load_state_dict(safetensors.torch.load_file(folder / WEIGHTS))
-    except (OSError, RuntimeError, SafetensorError) as error:
-        raise InputError(folder / WEIGHTS, None, " ".join(str(error).split())) from error
+        weights = safetensors.torch.load_file(folder / WEIGHTS)
+    except (OSError, SafetensorError) as error:
+        cause = f"is cut off or damaged ({error})" if (folder / WEIGHTS).exists() else "is missing"
+        raise InputError(folder / WEIGHTS, None, cause) from error
+    wanted = model.state_dict()
+    for name in wanted | weights:
+        if fault := _fault(weights.get(name), wanted.get(name)):
+            raise InputError(folder / WEIGHTS, None, f"the weight {name} {fault}")
+    model.load_state_dict(weights)
     model.eval()
+
+
+def _fault(found: Tensor | None, wanted: Tensor | None) -> str | None:
+    if found is None or wanted is None:
+        return "is missing" if found is None else f"has no place in the model of {CONFIG}"
+    if found.shape != wanted.shape:
+        return f"has the shape {tuple(found.shape)}, but {CONFIG} calls for {tuple(wanted.shape)}"
+    return None if found.is_floating_point() and found.float().isfinite().all() else "is not all finite reals"

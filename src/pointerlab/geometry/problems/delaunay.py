@@ -1,9 +1,11 @@
 """The Delaunay triangulation: triangles by incentre, lexicographically, each in ascending order."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 
 import numba
 import numpy as np
+import shapely
 
 from pointerlab.arrays import Array
 from pointerlab.geometry.instances import Solution
@@ -46,7 +48,32 @@ def _triangle_set(solution: Solution) -> set[tuple[int, ...]]:
     return {tuple(sorted(solution[start : start + 3])) for start in range(0, len(solution), 3)}
 
 
+def _tiles_the_hull(points: Array, triangles: tuple[tuple[int, ...], ...]) -> bool:
+    """Whether the triangles use every point, meet edge to edge, and leave nothing out."""
+    if {point for triangle in triangles for point in triangle} != set(range(1, len(points) + 1)):
+        return False
+    if any(len(set(triangle)) < 3 for triangle in triangles):
+        return False
+    corners = np.subtract(triangles, 1)
+    (ax, ay), (bx, by) = (points[corners[:, 1:]] - points[corners[:, :1]]).transpose(1, 2, 0)
+    twice_areas = ax * by - ay * bx
+    turned = np.where(twice_areas[:, None] > 0, corners, corners[:, ::-1]).tolist()
+    edges = [(triangle[i - 1], triangle[i]) for triangle in turned for i in range(3)]
+    inner = {edge[::-1] for edge in edges}
+    outer = [edge for edge in edges if edge not in inner]
+    hull = shapely.multipoints(points).convex_hull
+    on_hull = shapely.dwithin(hull.boundary, shapely.points(points[outer].mean(1)), 1e-9)
+    return bool(
+        twice_areas.all()
+        and len(inner) == len(edges)
+        and on_hull.all()
+        and np.isclose(np.abs(twice_areas).sum() / 2, hull.area, 1e-7, 0)
+    )
+
+
 class Delaunay(Problem):
+    answer = "triangulation"
+
     def longest_solution(self, n: int) -> int:
         return 3 * (2 * n - 5)
 
@@ -86,6 +113,14 @@ class Delaunay(Problem):
     def fault_in_label(self, label: Solution, points: Array) -> str | None:
         whole = label and all(len(set(triangle)) == 3 for triangle in _triangle_set(label))
         return None if whole else "a triangulation is one or more triples of different points"
+
+    def best_valid(self, points: Array, outputs: list[Solution]) -> Solution | None:
+        """The triangulation that most of the outputs agree on."""
+        votes = Counter(tuple(sorted(_triangle_set(output))) for output in outputs)
+        best = next(
+            (triangles for triangles, _ in votes.most_common() if _tiles_the_hull(points, triangles)), ()
+        )
+        return [point for triangle in best for point in triangle] or None
 
     def text(self, solution: Solution) -> str:
         triples = (solution[start : start + 3] for start in range(0, len(solution), 3))

@@ -1,15 +1,19 @@
 """The convex hull: from its lowest-numbered point, counter-clockwise, and back to that point."""
 
 from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
 
 import numba
 import numpy as np
 import shapely
 
 from pointerlab.arrays import Array
-from pointerlab.geometry.instances import Solution
-from pointerlab.geometry.problems.problem import Problem, Scores, without_closing_repeat
+from pointerlab.geometry.instances import END, Solution
+from pointerlab.geometry.problems.problem import Problem, Scores, from_lowest, without_closing_repeat
 from pointerlab.tally import UNITS, Tally, Totals
+
+if TYPE_CHECKING:
+    from torch import Tensor
 
 MOST_NOT_SIMPLE = 0.01
 
@@ -59,6 +63,8 @@ def _polygons(points: Sequence[Array], cycles: list[Solution]) -> Array:
 
 
 class Hull(Problem):
+    answer = "polygon"
+
     def longest_solution(self, n: int) -> int:
         return n + 1
 
@@ -95,3 +101,24 @@ class Hull(Problem):
         corners = points[np.subtract(cycle, 1)] - points[cycle[0] - 1]
         twice_area = corners[:-1, 0] @ corners[1:, 1] - corners[:-1, 1] @ corners[1:, 0]
         return None if twice_area else "the hull has no area"
+
+    def permitted_if_valid(self, chosen: "Tensor", n: int) -> "Tensor":
+        """No point twice but the first, which closes a polygon of three or more, and only then the end."""
+        rows, step = chosen.shape
+        allowed = chosen.new_ones(rows, n + 1).bool().scatter_(1, chosen, False)
+        allowed[:, END] = False
+        if step >= 3:
+            allowed.scatter_(1, chosen[:, :1], True)
+            closed = chosen[:, -1] == chosen[:, 0]
+            allowed[closed], allowed[:, END] = False, closed
+        return allowed
+
+    def best_valid(self, points: Array, outputs: list[Solution]) -> Solution | None:
+        """The simple polygon of the largest area."""
+        cycles = list(map(without_closing_repeat, outputs))
+        polygons = _polygons([points] * len(cycles), cycles)
+        areas = np.where(shapely.is_valid(polygons), shapely.area(polygons), 0).round(13)
+        best = max(range(len(cycles)), key=lambda index: (areas[index], -len(cycles[index])))
+        if not areas[best]:
+            return None
+        return from_lowest(cycles[best][:: 1 if shapely.is_ccw(polygons[best].exterior) else -1])

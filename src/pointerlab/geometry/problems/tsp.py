@@ -7,7 +7,8 @@ import numpy as np
 
 from pointerlab.arrays import Array
 from pointerlab.geometry.instances import END, Solution
-from pointerlab.geometry.problems.problem import Problem, Scores, without_closing_repeat
+from pointerlab.geometry.problems.problem import Problem, Scores, from_lowest, without_closing_repeat
+from pointerlab.geometry.scaling import on_one_line
 from pointerlab.geometry.tours import SOLVERS
 from pointerlab.tally import UNITS, Tally, Totals
 
@@ -21,6 +22,8 @@ def _length(points: Array, tour: Solution) -> float:
 
 
 class Tsp(Problem):
+    answer = "tour"
+
     def __init__(self, solver: str = "optimal") -> None:
         self.solver = solver
 
@@ -63,3 +66,15 @@ class Tsp(Problem):
             return allowed.scatter_(1, chosen, False)
         allowed[:, 1 if step <= n else END] = True
         return allowed
+
+    def forced(self, points: Array) -> Solution | None:
+        if len(points) > 3 and not on_one_line(points):
+            return None
+        return from_lowest((points[:, np.ptp(points, axis=0).argmax()].argsort() + 1).tolist())
+
+    def best_valid(self, points: Array, outputs: list[Solution]) -> Solution | None:
+        valid = [tour for tour in outputs if not self.fault_in_label(tour, points)]
+        return without_closing_repeat(min(valid, key=lambda tour: _length(points, tour))) if valid else None
+
+    def with_repeats(self, solution: Solution, copies: list[list[int]]) -> Solution:
+        return [number for city in solution for number in copies[city - 1]]

@@ -7,7 +7,9 @@ from pointerlab.arrays import Array
 from pointerlab.geometry.tours.heuristics import christofides, each_instance, two_opt
 
 MOST_FOR_A_TABLE = 12
+MOST_FOR_A_PROOF = 120
 TABLE_CELLS = 1 << 18
+NO_LIMIT, PAIRS_TO_SPEND = 1 << 62, 1 << 26
 FREE, REQUIRED, FORBIDDEN = 0, -1, 1
 """An edge's state. Times a large cost, it also steers a tree towards the edge or away."""
 
@@ -15,13 +17,22 @@ FREE, REQUIRED, FORBIDDEN = 0, -1, 1
 def shortest_tours(cities: Array) -> Array:
     count, n = cities.shape
     if n > MOST_FOR_A_TABLE:
-        return each_instance(_branch_and_bound, cities)
+        return each_instance(lambda distances: _branch_and_bound(distances, NO_LIMIT)[0], cities)
     together = min(max(TABLE_CELLS // (n << n - 1), 1), 256)
     shortest, tours = np.empty((1 << n - 1, n - 1, together)), np.zeros((count, n), np.int64)
     for start in range(0, count, together):
         block = np.ascontiguousarray(cities[start : start + together].T)
         _held_karp(np.abs(block[:, None] - block), shortest, tours[start : start + together])
     return tours
+
+
+def best_tour(distances: Array) -> tuple[Array, bool]:
+    """The best that some seconds of search find, and whether it is proven shortest."""
+    n = len(distances)
+    if n < 4:
+        return np.arange(n), True
+    nodes = PAIRS_TO_SPEND // n**2 if n <= MOST_FOR_A_PROOF else 0
+    return _branch_and_bound(np.ascontiguousarray(distances, np.float64), nodes)  # type: ignore[no-any-return]
 
 
 @numba.njit(cache=True, fastmath=True)  # type: ignore[untyped-decorator]
@@ -60,7 +71,7 @@ def _good_tour(distances: Array) -> tuple[Array, float]:
     n, tour = len(distances), christofides(distances)
     shortest = two_opt(distances, tour, True)
     np.random.seed(0)
-    for _ in range(n**3 // 300):
+    for _ in range(min(n**3 // 300, 4 * PAIRS_TO_SPEND // n**2)):
         a, b, c = np.sort(np.random.randint(1, n, 3))
         kicked = np.concatenate((tour[c:], tour[b:c], tour[a:b], tour[:a]))
         length = two_opt(distances, kicked, True)
@@ -70,12 +81,12 @@ def _good_tour(distances: Array) -> tuple[Array, float]:
 
 
 @numba.njit(cache=True)  # type: ignore[untyped-decorator]
-def _branch_and_bound(distances: Array) -> Array:
-    """Improve a tour until Held and Karp's bound shows that none is shorter."""
+def _branch_and_bound(distances: Array, nodes: int) -> tuple[Array, bool]:
+    """Improve a tour until Held and Karp's bound shows that none is shorter, or the nodes run out."""
     n, (tour, shortest) = len(distances), _good_tour(distances)
     stack, cooling = [(np.zeros((n, n), np.int8), np.zeros(n))], 1 - 1 / n
-    while stack:
-        states, penalties = stack.pop()
+    while stack and nodes:
+        (states, penalties), nodes = stack.pop(), nodes - 1
         bound, edges, usage = _ascend(distances, states, penalties, shortest, cooling)
         cooling = 0.9
         if bound >= shortest * (1 - 1e-10):
@@ -90,7 +101,7 @@ def _branch_and_bound(distances: Array) -> Array:
             child = states.copy()
             _settle(child, a, b, state)
             stack.append((child, penalties.copy()))
-    return np.asarray(tour)
+    return tour, not stack
 
 
 @numba.njit(cache=True)  # type: ignore[untyped-decorator]

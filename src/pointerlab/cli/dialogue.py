@@ -1,0 +1,161 @@
+"""The commands that talk: chat and respond; and convert."""
+
+import json
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from pointerlab.cli.options import FILE, entities_option, refuse_overwriting, rereadable
+from pointerlab.console import say
+from pointerlab.errors import PointerlabError
+
+if TYPE_CHECKING:
+    from pointerlab.dialogue.responder import Answer, Responder
+
+HELP = "An empty line is a silence. /kb FILE changes the KB, /new starts again, and /quit ends."
+
+model_option = click.option("--model", required=True, metavar="M", help="A model's folder, or babi5 or smd.")
+explain_option = click.option(
+    "--explain", is_flag=True, help="Show the sketch, and where each value came from."
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print only JSON, a line a reply.")
+split_option = click.option(
+    "--split",
+    type=click.Choice(["train", "dev", "test"]),
+    default="test",
+    show_default=True,
+    help="Of Stanford's zip.",
+)
+
+
+@click.command()
+@model_option
+@click.option(
+    "--kb", type=FILE, help="A CSV table with a row an entity, or JSON. It is read again when it changes."
+)
+@explain_option
+@json_option
+def chat(model: str, kb: Path | None, explain: bool, as_json: bool) -> None:
+    """Talk to a model over a knowledge base."""
+    from pointerlab.dialogue.kb import read_kb
+
+    version, entries = _version(kb), read_kb(kb) if kb else []
+    conversation, failed = _responder(model).chat(entries), False
+    if interactive := sys.stdin.isatty():
+        import readline  # noqa: F401  (It gives `input` its editing keys.)
+
+        say(HELP)
+    while True:
+        try:
+            line = input("> " if interactive and sys.stdout.isatty() else "").removeprefix("\ufeff").strip()
+        except EOFError:
+            break
+        except UnicodeDecodeError as error:
+            raise PointerlabError("standard input is not UTF-8 text") from error
+        command, _, argument = line.partition(" ")
+        try:
+            if command in ("/quit", "/exit"):
+                break
+            if command == "/new":
+                conversation.restart()
+            elif command == "/kb":
+                other = Path(argument.strip()).expanduser() if argument else None
+                conversation.set_kb(read_kb(other) if other else [])
+                kb, version = other, _version(other)
+                say(f"The KB has {len(conversation.kb)} rows.")
+            elif command[:1] == "/" and command[1:].isalpha():
+                say(HELP)
+            else:
+                if kb and (current := _version(kb)) != version:
+                    conversation.set_kb(read_kb(kb))
+                    version = current
+                _show(conversation.say(line), explain, as_json)
+        except PointerlabError as error:
+            # The dialogue so far is kept, and the turn can be typed again once the file is mended.
+            say(f"Error: {error}")
+            failed = True
+    if failed and not interactive:
+        raise SystemExit(1)
+
+
+@click.command()
+@model_option
+@click.argument("dialogues", type=click.Path(path_type=Path, allow_dash=True))
+@click.option("--batch-size", type=click.IntRange(min=1), metavar="N", help="The most turns at a time.")
+@entities_option
+@split_option
+@explain_option
+@json_option
+def respond(
+    model: str,
+    dialogues: Path,
+    batch_size: int | None,
+    entities: Path | None,
+    split: str,
+    explain: bool,
+    as_json: bool,
+) -> None:
+    """Print a model's reply for each system turn of DIALOGUES, given the file's own turns before it."""
+    from pointerlab.dialogue.formats import Source
+
+    with rereadable(dialogues) as path:
+        for answer in _responder(model).respond(Source(path, entities, split), batch_size):
+            _show(answer, explain, as_json)
+
+
+@click.command()
+@click.argument("source", type=click.Path(path_type=Path, allow_dash=True))
+@click.argument("target", type=FILE)
+@click.option(
+    "--to",
+    "kind",
+    type=click.Choice(["babi", "glmp", "jsonl", "kvret"], case_sensitive=False),
+    help="[default: by TARGET's ending: .txt is glmp, .jsonl is jsonl, .json is kvret]",
+)
+@entities_option
+@split_option
+@click.option("--force", is_flag=True, help="Replace TARGET if it exists.")
+def convert(source: Path, target: Path, kind: Any, entities: Path | None, split: str, force: bool) -> None:
+    """Write the dialogues of SOURCE to TARGET in another format."""
+    from pointerlab.dialogue.formats import Source, read_dialogues, write_dialogues
+
+    kind = kind or {".txt": "glmp", ".jsonl": "jsonl", ".json": "kvret"}.get(target.suffix.lower())
+    if not kind:
+        raise click.UsageError(f"the ending of {target} names no format; choose one with --to")
+    refuse_overwriting([target], [source, entities])
+    if target.exists() and not force:
+        raise PointerlabError(f"{target} exists; --force replaces it")
+    with rereadable(source) as path:
+        corpus = read_dialogues(Source(path, entities, split))
+    write_dialogues(target, corpus, kind)
+    written = corpus.dialogues if kind == "jsonl" else corpus.answered()
+    turns, read = (sum(len(dialogue.turns) for dialogue in part) for part in (written, corpus.dialogues))
+    say(f"Wrote {len(written):,} dialogues of {turns:,} turns to {target}.")
+    if turns < read:
+        say(f"Left out {read - turns:,} turns with no reply, which only jsonl can hold.")
+
+
+def _responder(model: str) -> "Responder":
+    from pointerlab.loading import load_responder
+    from pointerlab.training.machine import set_up
+
+    return load_responder(model, set_up("cpu"))
+
+
+def _version(path: Path | None) -> tuple[int, int] | None:
+    return (path.stat().st_mtime_ns, path.stat().st_size) if path and path.exists() else None
+
+
+def _show(answer: "Answer", explain: bool, as_json: bool) -> None:
+    if as_json:
+        details = {"sketch": answer.sketch, "copies": [copy._asdict() for copy in answer.copies]}
+        click.echo(json.dumps({"reply": answer.text} | (details if explain else {}), ensure_ascii=False))
+        return
+    click.echo(answer.text)
+    if explain:
+        click.echo(f"  sketch: {answer.sketch}")
+        for value, row, entry in answer.copies:
+            cells = entry.values() if isinstance(entry, dict) else entry or ()
+            click.echo(f"  {value} <- {f'''KB row {row}: {' | '.join(cells)}''' if row else 'the dialogue'}")

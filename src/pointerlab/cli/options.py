@@ -1,0 +1,47 @@
+"""What several commands do with the files that they are given."""
+
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+
+import click
+
+from pointerlab.errors import InputError, PointerlabError
+
+FILE = click.Path(path_type=Path)
+
+entities_option = click.option(
+    "--entities", type=FILE, help="The entities and their types: JSON lists by type, or bAbI's KB file."
+)
+
+
+@contextmanager
+def rereadable(file: Path) -> Iterator[Path]:
+    """The file itself, or a copy of standard input or of a pipe."""
+    if str(file) != "-" and not (file.is_fifo() or file.is_char_device()):
+        yield file
+        return
+    if str(file) == "-" and sys.stdin.isatty():
+        raise click.UsageError("name a FILE, or send one to standard input")
+    with tempfile.TemporaryDirectory() as folder:
+        copy, name = Path(folder, "input"), Path("standard input") if str(file) == "-" else file
+        with (
+            nullcontext(sys.stdin.buffer) if str(file) == "-" else file.open("rb") as source,
+            copy.open("wb") as target,
+        ):
+            shutil.copyfileobj(source, target)
+        try:
+            yield copy
+        except InputError as error:
+            raise (InputError(name, *error.where[1:]) if error.where[0] == copy else error) from error
+
+
+def refuse_overwriting(outputs: Sequence[Path | None], inputs: Sequence[Path | None]) -> None:
+    for output in filter(None, outputs):
+        if output.exists() and any(
+            given.exists() and given.samefile(output) for given in filter(None, inputs)
+        ):
+            raise PointerlabError(f"{output} is an input; choose another name for the output")

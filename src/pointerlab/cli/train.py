@@ -1,0 +1,54 @@
+"""`pointerlab train` and `pointerlab init`."""
+
+from pathlib import Path
+
+import click
+
+from pointerlab.cli.options import FILE, entities_option
+from pointerlab.console import say
+
+
+@click.command()
+@click.argument("model")
+@click.argument("train_data", metavar="TRAIN")
+@click.option("--dev", type=FILE, help="The data that chooses the checkpoint.  [default: a tenth of TRAIN]")
+@click.option("--out", type=FILE, required=True, metavar="DIR", help="The model's folder.")
+@entities_option
+@click.option(
+    "--set", "settings", multiple=True, metavar="KEY=VALUE", help="Such as epochs=5; may be repeated."
+)
+@click.option("--force", is_flag=True, help="Replace the model in DIR.")
+def train(
+    model: str,
+    train_data: str,
+    dev: Path | None,
+    out: Path,
+    entities: Path | None,
+    settings: tuple[str, ...],
+    force: bool,
+) -> None:
+    """Train MODEL on your own data.
+
+    For dialogue, MODEL is glmp, s2s, s2s-attn, ptr-unk, mem2seq, mn, gmn or qrn, and TRAIN is a corpus.
+
+    For geometry, MODEL is ptrnet, lstm or lstm-attn. TRAIN is a file in the Ptr-Net authors' format, or a
+    problem and sizes to generate, such as hull:5-20 or tsp:10.
+    """
+    from pointerlab.custom.recipe import parse_settings
+    from pointerlab.custom.training import train_model
+
+    train_model(
+        model, train_data, out, dev=dev, entities=entities, settings=parse_settings(settings), overwrite=force
+    )
+    click.echo(out)
+
+
+@click.command()
+@click.argument("folder", type=FILE, metavar="DIR")
+def init(folder: Path) -> None:
+    """Write a small project to DIR, in which `dvc repro` runs."""
+    from pointerlab.pipeline.project import write_project
+
+    write_project(folder)
+    say("Edit params.yaml there, and run `dvc repro` or `pointerlab repro`.")
+    click.echo(folder)

@@ -1,0 +1,1 @@
+"""Training on users' own data, outside the pipeline."""

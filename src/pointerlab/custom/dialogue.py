@@ -1,0 +1,90 @@
+"""A user's corpus as a training task."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from pointerlab.console import say
+from pointerlab.custom.recipe import DialogueRecipe
+from pointerlab.dialogue.conventions import conventions_of
+from pointerlab.dialogue.examples import Examples, build_examples
+from pointerlab.dialogue.formats import Corpus, Source, is_archive, read_dialogues
+from pointerlab.dialogue.spelling import Speller
+from pointerlab.dialogue.vocabulary import TAG_PREFIX
+from pointerlab.errors import InputError
+
+if TYPE_CHECKING:
+    from pointerlab.training.fitting import MakeTask
+
+HELD_OUT = 10
+
+
+def dialogue_task(
+    recipe: DialogueRecipe, train: Path, dev: Path | None, entities: Path | None
+) -> tuple["MakeTask", int]:
+    """Also gives the number of turns to train on."""
+    corpus = read_dialogues(Source(train, entities, "train"))
+    dev = dev or (train if is_archive(train) else None)
+    if dev:
+        other = read_dialogues(Source(dev, entities, "dev"), Speller("typed", corpus.types))
+        held_out = replace(other, types=other.types | corpus.types)
+    else:
+        corpus, held_out = _split(corpus, train)
+    dialogues, gold = corpus.answered(), held_out.with_gold_entities()
+    if not (dialogues and gold):
+        raise InputError(dev if dialogues and dev else train, None, "has no turn with a reply to learn from")
+    examples = build_examples(dialogues, corpus.types)
+    _describe(len(dialogues), examples, sum(len(dialogue.turns) for dialogue in gold))
+
+    def make_task(device: Any) -> Any:
+        from pointerlab.dialogue.config import GreedyConfig
+        from pointerlab.dialogue.metrics import score_smd
+        from pointerlab.dialogue.models import MODELS
+        from pointerlab.dialogue.models.model import Lexicon
+        from pointerlab.dialogue.task import DialogueTask, ScoredSet
+        from pointerlab.loading import DialogueDescription
+
+        kind, conventions = MODELS[recipe.model.name], conventions_of(dialogues, corpus.typed)
+        replies = dict.fromkeys(" ".join(turn.reply) for dialogue in dialogues for turn in dialogue.turns)
+        model = kind(recipe.model, Lexicon(examples.words, list(replies) * kind.uses_candidates)).to(device)
+        scored = ScoredSet(
+            build_examples(gold, {}, examples.words), lambda r: score_smd(gold, r, held_out.types)
+        )
+        has_entities = any(turn.entities for dialogue in gold for turn in dialogue.turns)
+        merit = ["bleu", "response_accuracy", *["entity_f1"] * has_entities]
+        task = DialogueTask(
+            model, examples, {"": scored}, GreedyConfig(record=conventions.style == "kvret"), merit
+        )
+        return task, DialogueDescription.of(recipe.model, model, conventions)
+
+    return make_task, len(examples)
+
+
+def _split(corpus: Corpus, path: Path) -> tuple[Corpus, Corpus]:
+    if len(corpus.dialogues) < HELD_OUT:
+        raise InputError(path, None, f"has under {HELD_OUT} dialogues, too few to hold some out; give --dev")
+    kept = [dialogue for number, dialogue in enumerate(corpus.dialogues, 1) if number % HELD_OUT]
+    say("With no --dev, every tenth dialogue is held out to choose the checkpoint.")
+    return replace(corpus, dialogues=kept), replace(
+        corpus, dialogues=corpus.dialogues[HELD_OUT - 1 :: HELD_OUT]
+    )
+
+
+def _describe(dialogues: int, examples: Examples, dev_turns: int) -> None:
+    is_tag = np.array([word.startswith(TAG_PREFIX) for word in examples.words])[examples.sketch]
+    lost = int(
+        (is_tag & (examples.local_label == np.repeat(examples.slot_count - 1, examples.sketch_length))).sum()
+    )
+    say(
+        f"Training on {dialogues:,} dialogues of {len(examples):,} turns, with {len(examples.words):,} "
+        f"words and {examples.fact_count.mean():,.1f} KB lines a turn. Dev has {dev_turns:,} turns."
+    )
+    if entities := int(is_tag.sum()):
+        say(
+            f"The replies name {entities:,} entities. {lost:,} ({lost / entities:.1%}) cannot be copied, "
+            "since they are in neither the KB nor the dialogue so far."
+        )
+    else:
+        say("No reply names an entity, so GLMP will learn to copy nothing. Give a KB, or --entities.")

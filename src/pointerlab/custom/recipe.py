@@ -1,0 +1,103 @@
+"""A model's name and a few settings, filled out with defaults that work."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, PositiveInt, ValidationError
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
+
+from pointerlab.dialogue.config import AnyModelConfig
+from pointerlab.errors import PointerlabError, fault_of
+from pointerlab.geometry.config import ProblemName, SequenceConfig
+from pointerlab.settings import Settings
+from pointerlab.training.config import TrainingConfig
+
+Values = dict[str, Any]
+
+GEOMETRY = (
+    {"width": 128, "attention": 128, "gate_spread": 1.0},
+    {"optimiser": "soap", "learning_rate": 0.01, "batch_size": 128, "clip": 2.0},
+)
+SEQUENCE = {"width": 64, "unknown_rate": 0.05}, {"learning_rate": 0.01, "weight_decay": 0.05}
+RANKING = {"unknown_rate": 0.02}, {"learning_rate": 0.004}
+DEFAULTS: dict[str, tuple[Values, Values]] = {
+    "glmp": ({"embedding_scale": 0.2}, {"learning_rate": 0.004, "weight_decay": 0.1}),
+    "s2s": SEQUENCE,
+    "s2s-attn": SEQUENCE,
+    "ptr-unk": SEQUENCE,
+    "mem2seq": ({}, {"learning_rate": 0.004, "weight_decay": 0.1}),
+    "mn": RANKING,
+    "gmn": RANKING,
+    "qrn": RANKING,
+    "ptrnet": GEOMETRY,
+    "lstm": GEOMETRY,
+    "lstm-attn": GEOMETRY,
+}
+"""For the model, and for its training."""
+GLMP_VARIANT = re.compile(r"glmp-k(\d+)(-no-h)?(-no-g)?")
+
+
+class Recipe(Settings):
+    training: TrainingConfig
+    seed: Annotated[int, Field(ge=0, lt=2**32)] = 1
+
+
+class DialogueRecipe(Recipe):
+    model: AnyModelConfig
+
+
+class GeometryRecipe(Recipe):
+    model: SequenceConfig
+    problem: ProblemName | Literal["auto"] = "auto"
+    """Of a file. `auto` reads it off the labels."""
+    instances: PositiveInt = 300_000
+    """To generate."""
+
+
+def parse_settings(pairs: Iterable[str]) -> Values:
+    settings = {}
+    for pair in pairs:
+        key, equals, text = pair.partition("=")
+        try:
+            settings[key.strip()] = YAML(typ="safe", pure=True).load(text)
+        except (YAMLError, ValueError):
+            equals = ""
+        if not equals:
+            raise PointerlabError(f"a setting is KEY=VALUE, such as epochs=5, not {pair!r}")
+    return settings
+
+
+def recipe_of(name: str, settings: Mapping[str, Any]) -> DialogueRecipe | GeometryRecipe:
+    """A key is bare, as in `width`, or whole, as in `model.width`. `epochs` is 1 until the data is read."""
+    name, implied = name.lower(), {}
+    if variant := GLMP_VARIANT.fullmatch(name):
+        name, implied = (
+            "glmp",
+            {"hops": int(variant[1]), "write_states": not variant[2], "global_pointer": not variant[3]},
+        )
+    if name not in DEFAULTS:
+        raise PointerlabError(f"there is no model {name!r}; choose from {', '.join(DEFAULTS)}")
+    kind = GeometryRecipe if DEFAULTS[name] is GEOMETRY else DialogueRecipe
+    model, training = DEFAULTS[name]
+    values: Values = {
+        "model": model | implied | {"name": name},
+        "training": {"epochs": 1, "batch_size": 32} | training,
+    }
+    for key, value in settings.items():
+        block, _, field = key.rpartition(".")
+        block = block or (
+            "training"
+            if field in TrainingConfig.model_fields
+            else ""
+            if field in kind.model_fields
+            else "model"
+        )
+        if block not in ("", "model", "training") or field in ("name", "model", "training"):
+            raise PointerlabError(f"{key}: unknown parameter")
+        (values[block] if block else values)[field] = value
+    try:
+        return kind.model_validate(values)
+    except ValidationError as error:
+        raise PointerlabError(fault_of(error).replace(f"model.{name}.", "model.")) from error

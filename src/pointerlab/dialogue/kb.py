@@ -1,0 +1,111 @@
+"""A user's knowledge base: a table with a row for each entity, or KB lines as a corpus has them."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from pointerlab.dialogue.corpus import MAX_FACT_TOKENS, MAX_WORDS
+from pointerlab.errors import InputError
+from pointerlab.files import first_line, json_records
+from pointerlab.tables import SPACES, read_rows, separator_of
+
+MAX_ROWS = 100_000
+
+Entry = dict[str, str] | tuple[str, ...]
+"""A table's row, by column; or a KB line, such as (subject, relation, object)."""
+
+
+def read_kb(path: Path) -> list[Entry]:
+    if first_line(path)[:1] not in ("[", "{"):
+        return _read_table(path)
+    records = list(json_records(path))
+    try:
+        return entries_of(records[0][1] if len(records) == 1 else [record for _, record in records])
+    except ValueError as error:
+        raise InputError(path, None, str(error)) from error
+
+
+def entries_of(kb: Any) -> list[Entry]:
+    """From a list of rows or lines, an object that wraps one, or an object of rows by name."""
+    if isinstance(kb, Mapping):
+        if wrapper := next((key for key in ("kb", "items", "rows") if key in kb), None):
+            return entries_of(kb[wrapper])
+        by_name = all(isinstance(row, Mapping) for row in kb.values())
+        kb = [{"name": name, **row} for name, row in kb.items()] if by_name else [kb]
+    if kb is None:
+        return []
+    if not isinstance(kb, list | tuple):
+        raise ValueError('a KB is a list of rows, such as [{"name": "Roma", "phone": "555 0199"}]')
+    if len(kb) > MAX_ROWS:
+        raise ValueError(f"the KB has more than the limit of {MAX_ROWS:,} rows")
+    entries: list[Entry] = []
+    for number, entry in enumerate(kb, 1):
+        try:
+            if isinstance(entry, Mapping):
+                entries.append({_text(column): _text(value) for column, value in entry.items()})
+            elif (
+                isinstance(entry, list | tuple)
+                and 2 <= len(entry) <= MAX_FACT_TOKENS
+                and all(map(_text, entry))
+            ):
+                entries.append(tuple(map(_text, entry)))
+            else:
+                raise ValueError(f"expected an object, or a list of 2 to {MAX_FACT_TOKENS} values")
+        except ValueError as error:
+            raise ValueError(f"KB row {number}: {error}") from error
+    return entries
+
+
+def _text(value: Any) -> str:
+    if value is None or value != value:
+        return ""
+    if not isinstance(value, str | int | float):
+        raise ValueError(f"a value is text or a number, not a {type(value).__name__}")
+    words = (str(value).lower() if isinstance(value, bool) else str(value)).split()
+    if len(words) > MAX_WORDS:
+        raise ValueError(f"a value has more than the limit of {MAX_WORDS:,} words")
+    return whole_text(" ".join(words))
+
+
+def whole_text(text: str) -> str:
+    """JSON and terminals can both deliver half of a character."""
+    if not text.isascii() and any("\ud800" <= character <= "\udfff" for character in text):
+        raise ValueError("the text is not valid Unicode")
+    return text
+
+
+def _read_table(path: Path) -> list[Entry]:
+    separator = separator_of(path)
+    rows = read_rows(path, "," if separator == SPACES else separator, MAX_ROWS, "KB rows")
+    widths = Counter(len(row.cells) for row in rows if len(row.cells) > 1)
+    if not widths:
+        raise InputError(path, None, "expected a CSV table with a header and two or more columns, or JSON")
+    # A title has fewer cells than most rows.
+    usual = max(widths, key=lambda width: (widths[width], width))
+    start = next(index for index, row in enumerate(rows) if len(row.cells) >= usual)
+    (line, header), body = rows[start], rows[start + 1 :]
+    if repeated := [
+        name for name, count in Counter(filter(None, map(str.lower, header))).items() if count > 1
+    ]:
+        raise InputError(path, line, f"the column {repeated[0]!r} occurs twice; is this line the header?")
+    entries: list[Entry] = []
+    for line, cells in body:
+        if len(cells) > len(header):
+            raise InputError(
+                path,
+                line,
+                f"has {len(cells)} values for {len(header)} columns; quote any with {separator!r} in it",
+            )
+        if cells != header:
+            entries.append(_row(path, line, header, cells))
+    if len(entries) > MAX_ROWS:
+        raise InputError(path, None, f"has more than the limit of {MAX_ROWS:,} KB rows")
+    return entries
+
+
+def _row(path: Path, line: int, header: Sequence[str], cells: Sequence[str]) -> Entry:
+    try:
+        return {column: _text(cell) for column, cell in zip(header, cells, strict=False) if column}
+    except ValueError as error:
+        raise InputError(path, line, str(error)) from error

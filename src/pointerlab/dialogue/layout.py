@@ -1,0 +1,82 @@
+"""A KB's rows as the lines that a model was trained on."""
+
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+
+from pointerlab.dialogue import kvret
+from pointerlab.dialogue.corpus import MAX_FACT_TOKENS, Fact
+from pointerlab.dialogue.kb import Entry
+from pointerlab.dialogue.spelling import Speller
+
+NAMING_COLUMNS = "name", "poi", "event", "restaurant", "title"
+NUMBERING_COLUMNS = "id", "#", "no", "no.", "nr", "index", "row", "unnamed:_0"
+SMD_SYNONYMS = {"name": "poi", "type": "poi_type", "category": "poi_type", "traffic": "traffic_info"}
+EMPTY = "", "-"
+
+
+def facts_of(entry: Entry, speller: Speller, token: Callable[[str], str]) -> Iterator[Fact]:
+    """`token` makes one token of a value."""
+    if isinstance(entry, tuple):
+        yield tuple(map(token, entry))
+        return
+    row = {_relation(column, speller): value for column, value in entry.items() if value not in EMPTY}
+    if speller.style == "kvret":
+        yield from _smd_facts(row, token)
+    elif row:
+        naming = _naming_column(row)
+        name, details = token(row.pop(naming)), {column: token(value) for column, value in row.items()}
+        if speller.style == "typed":
+            yield from _naming_lines(list(details.values()), naming, name)
+        yield from ((name, column, value) for column, value in details.items())
+
+
+@lru_cache(maxsize=1024)
+def _relation(column: str, speller: Speller) -> str:
+    name = "_".join(column.lower().split()) or "_"
+    if speller.style == "kvret":
+        return SMD_SYNONYMS.get(name, name)
+    return (
+        speller.known.get(f"r_{name}") or speller.known.get(name, name)
+        if speller.style == "tokenised"
+        else name
+    )
+
+
+def _naming_column(row: dict[str, str]) -> str:
+    names = {column.lower().removeprefix("r_"): column for column in row}
+    first = next((column for column in row if column not in NUMBERING_COLUMNS), next(iter(row)))
+    return next((names[name] for name in NAMING_COLUMNS if name in names), first)
+
+
+def _naming_lines(values: list[str], relation: str, name: str) -> Iterator[Fact]:
+    """Only a line's last token can be copied, so some lines must end in the name."""
+    room = MAX_FACT_TOKENS - 2
+    return ((*values[start : start + room], relation, name) for start in range(0, max(len(values), 1), room))
+
+
+def _smd_facts(row: dict[str, str], token: Callable[[str], str]) -> Iterator[Fact]:
+    row = {column: value for column, value in row.items() if column not in NUMBERING_COLUMNS}
+    if not row:
+        return
+    naming = _naming_column(row)
+    if naming == "location" and row.keys() & set(kvret.DAYS):
+        yield from _weather_facts(row, token)
+        return
+    domain = "schedule" if naming == "event" else "navigate"
+    name, usual = token(row.pop(naming)), [column for column in kvret.COLUMNS[domain] if column in row]
+    details = {column: token(row[column]) for column in [*usual, *row]}
+    if domain == "navigate":
+        described = [details[column] for column in usual if column != "address"] or list(details.values())
+        yield from _naming_lines(described, "poi", name)
+    yield from ((name, column, value) for column, value in details.items())
+
+
+def _weather_facts(row: dict[str, str], token: Callable[[str], str]) -> Iterator[Fact]:
+    place = token(row.pop("location"))
+    if "today" in row:
+        yield "today", token(row.pop("today"))
+    for day, forecast in row.items():
+        parts = kvret.FORECAST.fullmatch(forecast)
+        sky, *temperatures = map(token, parts.groups() if parts else [forecast])
+        yield place, day, sky
+        yield from ((place, day, *pair) for pair in zip(("low", "high"), temperatures, strict=False))

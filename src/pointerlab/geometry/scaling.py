@@ -1,0 +1,19 @@
+"""Users' coordinates, as the models expect them."""
+
+import numpy as np
+
+from pointerlab.arrays import Array
+
+
+def in_unit_square(points: Array) -> Array:
+    """Centred, and scaled alike on both axes to the span that as many uniform points would have."""
+    halves, n = points / 2, len(points)  # Halved, the span of any finite numbers is finite.
+    low, span = halves.min(0), np.ptp(halves, axis=0)
+    return np.asarray(0.5 + (halves - low - span / 2) / (span.max() or 1) * (n - 1) / (n + 1))
+
+
+def on_one_line(points: Array) -> bool:
+    """For points in the unit square, to within what rounding leaves of a line."""
+    offsets = points - points[0]
+    x, y = offsets[np.abs(offsets).sum(1).argmax()]
+    return bool(np.abs(offsets @ [y, -x]).max() <= 1e-12)

@@ -1,0 +1,112 @@
+"""A trained model, solving users' instances of any scale. What it gives is valid, but may not be exact."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pointerlab.arrays import Array
+from pointerlab.errors import PointerlabError
+from pointerlab.geometry.beam import beam_search
+from pointerlab.geometry.instances import MAX_POINTS, Solution
+from pointerlab.geometry.models.ptrnet import PtrNet
+from pointerlab.geometry.models.sequence import SequenceModel
+from pointerlab.geometry.problems import PROBLEMS
+from pointerlab.geometry.scaling import in_unit_square
+from pointerlab.kernels.dispatch import plain_operations
+
+WIDEST_DEFAULT_BEAM, MAX_BEAM = 8, 1024
+PAIRS_AN_INSTANCE = 1 << 22
+"""Each hypothesis scores about n² pairs. Past this many, a large instance gets fewer views and beams."""
+FEW_PAIRS = 1 << 26
+"""Less work than this is done before the tuned kernels would have compiled."""
+
+
+class NoSolution(PointerlabError):
+    """The instance has none, or the model gave no valid one."""
+
+
+class Solver:
+    def __init__(self, model: SequenceModel, problem: str, trained_on: range) -> None:
+        self.model, self.problem_name, self.problem, self.trained_on = (
+            model,
+            problem,
+            PROBLEMS[problem],
+            trained_on,
+        )
+
+    def solve(self, points: ArrayLike, beam: int | None = None) -> Solution:
+        """Point numbers from 1: a polygon or a tour with no closing repeat, or triangles end to end."""
+        [solution] = self.solve_all([points], beam)
+        if isinstance(solution, NoSolution):
+            raise solution
+        return solution
+
+    def solve_all(
+        self, instances: Sequence[ArrayLike], beam: int | None = None
+    ) -> list[Solution | NoSolution]:
+        if beam is not None and not 1 <= beam <= MAX_BEAM:
+            raise PointerlabError(f"a beam has 1 to {MAX_BEAM} hypotheses, not {beam}")
+        prepared = [_Distinct(_checked(points)) for points in instances]
+        answers: dict[int, Solution | NoSolution] = {}
+        by_size = defaultdict(list)
+        for index, instance in enumerate(prepared):
+            try:
+                if forced := self.problem.forced(instance.points):
+                    answers[index] = forced
+                else:
+                    by_size[len(instance.points)].append(index)
+            except ValueError as error:
+                answers[index] = NoSolution(str(error))
+        with plain_operations(sum(64 * n * n * len(members) for n, members in by_size.items()) < FEW_PAIRS):
+            for members in by_size.values():
+                points = np.stack([prepared[index].points for index in members])
+                answers.update(zip(members, self._search(points, beam), strict=True))
+        return [
+            answer
+            if isinstance(answer := answers[index], NoSolution)
+            else self.problem.with_repeats(answer, instance.copies)
+            for index, instance in enumerate(prepared)
+        ]
+
+    def _search(self, points: Array, beam: int | None) -> Iterator[Solution | NoSolution]:
+        """The model sees each instance turned and mirrored in up to eight ways, and the best answer wins."""
+        count, n, _ = points.shape
+        if not isinstance(self.model, PtrNet) and n not in self.trained_on:
+            yield from [NoSolution(f"this model serves {self.trained_on[0]} points only, not {n}")] * count
+            return
+        hypotheses = max(PAIRS_AN_INSTANCE // n**2, 1)
+        width = beam or min(WIDEST_DEFAULT_BEAM, max(hypotheses // 8, 1))
+        turned = [
+            (points - 0.5)[..., ::order] * [x, y] + 0.5 for order in (1, -1) for x in (1, -1) for y in (1, -1)
+        ]
+        views = np.concatenate(turned[:hypotheses])
+        found = beam_search(self.model, self.problem, views, width, valid_only=True)
+        for index, instance in enumerate(points):
+            best = self.problem.best_valid(instance, found[index::count])
+            yield best or NoSolution(
+                f"the model gave no valid {self.problem.answer}; a wider --beam may find one"
+            )
+
+
+class _Distinct:
+    """An instance's distinct points, in the unit square."""
+
+    def __init__(self, points: Array) -> None:
+        places: dict[tuple[float, ...], list[int]] = {}
+        for number, point in enumerate(map(tuple, in_unit_square(points).tolist()), 1):
+            places.setdefault(point, []).append(number)
+        self.points, self.copies = in_unit_square(np.array(list(places))), list(places.values())
+
+
+def _checked(instance: ArrayLike) -> Array:
+    try:
+        points = np.asarray(instance, np.float64)
+    except (TypeError, ValueError) as error:
+        raise PointerlabError(f"an instance is an array of numbers: {error}") from error
+    if points.ndim != 2 or points.shape[1] != 2 or not 1 <= len(points) <= MAX_POINTS:
+        raise PointerlabError(f"an instance is (n, 2) with n from 1 to {MAX_POINTS:,}, not {points.shape}")
+    if not np.isfinite(points).all():
+        raise PointerlabError("a coordinate is NaN or infinite")
+    return points
