@@ -1,7 +1,8 @@
 # The stages of every profile. Each folder of profiles/ links to this file, beside a params.yaml of its own.
+# PYTHONPATH makes each copy of the project, such as an experiment's, run its own source.
 stages:
   download:
-    cmd: python ${root}/stages/download.py
+    cmd: PYTHONPATH=${root}/src python ${root}/stages/download.py
     deps:
       - ${root}/src/pointerlab/sources.csv
       - ${root}/src/pointerlab/pipeline/sources.py
@@ -14,7 +15,7 @@ stages:
   preprocess:
     foreach: ${data}
     do:
-      cmd: python ${root}/stages/preprocess.py ${key}
+      cmd: PYTHONPATH=${root}/src python ${root}/stages/preprocess.py ${key}
       deps:
         - ${root}/artifacts/${profile}/downloads
         - ${root}/src/pointerlab/dialogue
@@ -29,7 +30,7 @@ stages:
   train:
     foreach: ${runs}
     do:
-      cmd: python ${root}/stages/train.py ${key}
+      cmd: PYTHONPATH=${root}/src python ${root}/stages/train.py ${key}
       deps:
         - ${root}/artifacts/${profile}/data/${item.data}
         - ${root}/src/pointerlab/${item.domain}
@@ -48,7 +49,7 @@ stages:
   evaluate:
     foreach: ${runs}
     do:
-      cmd: python ${root}/stages/evaluate.py ${key}
+      cmd: PYTHONPATH=${root}/src python ${root}/stages/evaluate.py ${key}
       deps:
         - ${root}/artifacts/${profile}/data/${item.data}
         - ${root}/artifacts/${profile}/models/${key}
@@ -80,7 +81,7 @@ stages:
   solve:
     foreach: ${solvers}
     do:
-      cmd: python ${root}/stages/solve.py ${key}
+      cmd: PYTHONPATH=${root}/src python ${root}/stages/solve.py ${key}
       deps:
         - ${root}/artifacts/${profile}/data/${item.data}
         - ${root}/src/pointerlab/geometry
@@ -99,7 +100,7 @@ stages:
   bundle:
     foreach: ${bundled}
     do:
-      cmd: python ${root}/stages/bundle.py ${key}
+      cmd: PYTHONPATH=${root}/src python ${root}/stages/bundle.py ${key}
       deps:
         - ${root}/artifacts/${profile}/models/${item}
       outs:
@@ -108,7 +109,7 @@ stages:
             persist: true
 
   report:
-    cmd: python ${root}/stages/report.py
+    cmd: PYTHONPATH=${root}/src python ${root}/stages/report.py
     deps:
       - ${root}/reports/${profile}/runs
       - ${root}/reports/${profile}/details
@@ -136,7 +137,7 @@ stages:
           persist: true
 
   check:
-    cmd: python ${root}/stages/check.py
+    cmd: PYTHONPATH=${root}/src python ${root}/stages/check.py
     deps:
-      - ${root}/reports/${profile}/results.csv
-    always_changed: true
+      - ${root}/reports/${profile}
+      - params.yaml

@@ -6,10 +6,9 @@ from pointerlab.pipeline.stage import run_stage
 
 def main(profile: Profile, run: str) -> None:
     from pointerlab.pipeline.job import Job
-    from pointerlab.pipeline.train import train
+    from pointerlab.pipeline.train import train_all
 
-    for job in Job.of_run(profile, run):
-        train(job)
+    train_all(Job.of_run(profile, run))
 
 
 if __name__ == "__main__":

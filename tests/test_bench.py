@@ -17,7 +17,7 @@ def test_a_rate_leaves_out_the_warm_up():
 
 
 def test_an_unknown_case_is_refused():
-    assert cases_matching(["*hull*-train"]) == ["ptrnet-hull50-train", "ptrnet-hull5-50-train"]
+    assert cases_matching(["ptrnet-hull*-train"]) == ["ptrnet-hull50-train", "ptrnet-hull5-50-train"]
     with pytest.raises(PointerlabError, match="no case matches 'hul'"):
         cases_matching(["hul"])
 

@@ -41,6 +41,21 @@ def test_intervals_cover_as_stated_when_a_dialogues_turns_go_together(monkeypatc
     assert 0.92 <= np.mean(covered) <= 0.98
 
 
-def test_seeds_that_disagree_widen_the_interval():
+def test_seeds_alone_give_welchs_interval():
     assert difference([tally([0] * 9)], [tally([1] * 9)]) == (1, 1, 1)
-    assert difference([tally([0] * 9)], [tally([-1] * 9), tally([3] * 9)]) == (1, -1, 3)
+    a, b = [0.0, 1, 5], [2.0, 3, 7, 4]
+    expected = stats.ttest_ind(b, a, equal_var=False).confidence_interval()
+    interval = difference(*([tally([seed] * 9) for seed in side] for side in (a, b)))
+    assert interval == pytest.approx((2, *expected), abs=0.7)
+
+
+def test_intervals_cover_as_stated_with_three_seeds_a_side(monkeypatch):
+    monkeypatch.setattr(bootstrap, "SAMPLES", 200)
+    random, covered = np.random.default_rng(0), []
+    for seed in range(300):
+        sides = [
+            [tally(gain + random.normal() + random.normal(size=30)) for _ in range(3)] for gain in (0, 1)
+        ]
+        _, low, high = difference(*sides, seed)
+        covered.append(low < 1 < high)
+    assert 0.92 <= np.mean(covered) <= 0.99

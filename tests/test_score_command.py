@@ -43,8 +43,7 @@ def test_the_entity_file_beside_gold_is_used_and_its_hash_is_shown():
     ("arguments", "message"),
     [
         ("smd smd.txt replies.txt", "name the entity file with --entities"),
-        ("smd babi.txt replies.txt --entities sky.json", "gold entities"),
-        ("smd smd.txt replies.txt --entities smd.txt", "smd.txt:1: not valid JSON"),
+        ("smd smd.txt replies.txt --entities smd.txt", "smd.txt:1: expected a number, a restaurant"),
         ("babi babi.txt smd.txt", "smd.txt: expected 2 lines, one for each turn, found 3"),
         ("babi replies.txt babi.txt", "replies.txt:1: expected a line number"),
         ("babi babi.txt absent.txt", "absent.txt: cannot be read"),

@@ -549,7 +549,7 @@ runs:
     data: hull50
     seeds: [1]
     model: {name: ptrnet, width: 128, attention: 256, gate_spread: 1}
-    training: {epochs: 3.6, batch_size: 256, optimiser: soap, learning_rate: 0.008, weight_decay: 0.005, clip: 2}
+    training: {epochs: 3, batch_size: 256, optimiser: soap, learning_rate: 0.008, weight_decay: 0.005, clip: 2}
     decoding: {beam: 8}
 
   hull5-50-ptrnet:
@@ -582,7 +582,7 @@ runs:
     seeds: [1]
     model: {name: ptrnet, width: 128, attention: 128, gate_spread: 1}
     training: {epochs: 2, batch_size: 64, optimiser: soap, learning_rate: 0.008, weight_decay: 0.01, clip: 2}
-    decoding: {beam: 4}
+    decoding: {beam: 16}
 
   tsp5-ptrnet:
     domain: geometry
@@ -605,7 +605,7 @@ runs:
     data: tsp5-20
     seeds: [1]
     model: {name: ptrnet, width: 128, attention: 128, gate_spread: 1}
-    training: {epochs: 5, batch_size: 256, optimiser: soap, learning_rate: 0.008, weight_decay: 0.02, clip: 2}
+    training: {epochs: 4, batch_size: 256, optimiser: soap, learning_rate: 0.008, weight_decay: 0.02, clip: 2}
     decoding: {beam: 32}
 
   tsp50-a1-ptrnet:
@@ -613,7 +613,7 @@ runs:
     data: tsp50-a1
     seeds: [1]
     model: {name: ptrnet, width: 128, attention: 128, gate_spread: 1}
-    training: {epochs: 2, batch_size: 128, optimiser: soap, learning_rate: 0.01, weight_decay: 0.02, clip: 2}
+    training: {epochs: 1, batch_size: 128, optimiser: soap, learning_rate: 0.012, weight_decay: 0.02, clip: 2}
     decoding: {beam: 64}
 
   tsp50-a3-ptrnet:

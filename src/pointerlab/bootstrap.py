@@ -30,7 +30,9 @@ class Interval(NamedTuple):
 def redraw(sides: Sequence[Sequence[Tally]], summarise: Summarise, seed: int = 0) -> list[dict[str, Array]]:
     """For each side, each metric's mean over the side's seeds: as measured, then in each sample.
 
-    A side's seeds are redrawn too, so that an interval holds the luck of training as well as of the test.
+    Each sample also moves a side by a draw of its seeds' standard error, so that an interval holds the luck
+    of training as well as of the test. Redrawing so few seeds would understate it, so the draws follow
+    Student's t, with Welch's degrees of freedom.
     """
     random = np.random.default_rng(seed)
     starts = np.flatnonzero(sides[0][0][UNITS])
@@ -45,13 +47,26 @@ def redraw(sides: Sequence[Sequence[Tally]], summarise: Summarise, seed: int = 0
     scores = (
         _scores(list(tally), np.concatenate(own), summarise) for tally, own in zip(tallies, sums, strict=True)
     )
-    means = []
-    for side in sides:
-        by_seed = [next(scores) for _ in side]
-        shares = np.vstack([np.ones(len(side)), _times_drawn(random, SAMPLES, len(side))]).T / len(side)
-        shared = [metric for metric in by_seed[0] if all(metric in seed for seed in by_seed)]
-        means.append({metric: (shares * [seed[metric] for seed in by_seed]).sum(0) for metric in shared})
+    by_side = [[next(scores) for _ in side] for side in sides]
+    means: list[dict[str, Array]] = [{} for _ in sides]
+    for metric in by_side[0][0]:
+        if all(metric in seed for side in by_side for seed in side):
+            values = [np.array([seed[metric] for seed in side]) for side in by_side]
+            for mean, seeds, luck in zip(
+                means, values, _luck(random, [own[:, 0] for own in values]), strict=True
+            ):
+                mean[metric] = seeds.mean(0) + np.append(0, luck)
     return means
+
+
+def _luck(random: np.random.Generator, sides: list[Array]) -> Array:
+    """(sides, samples), from each side's figure for each of its seeds."""
+    variances = np.array([seeds.var(ddof=1) / len(seeds) if len(seeds) > 1 else 0 for seeds in sides])
+    if not variances.any():
+        return np.zeros((len(sides), SAMPLES))
+    freedom = 1 / ((variances / variances.sum()) ** 2 / [max(len(seeds) - 1, 1) for seeds in sides]).sum()
+    scale = np.sqrt(freedom / random.chisquare(freedom, SAMPLES))
+    return np.asarray(np.sqrt(variances)[:, None] * random.normal(size=(len(sides), SAMPLES)) * scale)
 
 
 def _times_drawn(random: np.random.Generator, samples: int, count: int) -> Array:

@@ -49,9 +49,9 @@ class Project:
 
     @classmethod
     def create(cls, folder):
-        # The installed package does the work; DVC only hashes this copy of it.
+        # With its compiled kernels, which the stages would otherwise compile again.
         for part in "src/pointerlab", "stages":
-            shutil.copytree(ROOT / part, folder / part, ignore=shutil.ignore_patterns("__pycache__"))
+            shutil.copytree(ROOT / part, folder / part, ignore=shutil.ignore_patterns("bundled", "template"))
         (folder / ".dvc").mkdir()
         for file in "dvc.yaml", ".dvc/config", ".dvc/.gitignore", ".dvcignore", ".gitignore":
             shutil.copy(ROOT / file, folder / file)

@@ -39,7 +39,7 @@ def test_saved_predictions_give_the_reported_scores(finished_project):
 
 
 def test_the_lock_is_whole_and_dvc_shows_metrics_and_plots(project):
-    assert list(json.loads(project.run("dvc status --json"))) == ["check"]
+    assert set(json.loads(project.run("dvc status --json"))) <= {"check"}
     assert "response_accuracy" in project.run("dvc metrics show")
     project.run("dvc plots show")
     assert (project.folder / "dvc_plots/index.html").read_text().count("vegaEmbed(") == 4

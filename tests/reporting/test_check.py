@@ -137,8 +137,16 @@ def test_a_result_stays_valid_when_the_plan_moves_on(settled):
     settled.plan.runs["smd"] = PlannedRun({"network": {"width": 16}}, "new", [0, 1])
     findings = check(settled.plan, (1, 2))
     assert not findings.failures
-    (note,) = findings.notes
-    assert note.endswith("config.network.width 8 -> 16, seeds [0] -> [0, 1], its code")
+    config, code = findings.notes
+    assert config.endswith("config.network.width 8 -> 16, seeds [0] -> [0, 1]")
+    assert code == "the code has changed since these runs were made: smd"
+
+
+def test_a_newer_parameter_is_a_change_only_once_it_leaves_its_default(settled):
+    config = {"network": {"width": 8, "depth": 2}}
+    for stated, notes in ({}, 0), ({"network": {"depth": 2}}, 1):
+        settled.plan.runs["smd"] = PlannedRun(config, "c0de", [0], stated)
+        assert len(check(settled.plan, (1,)).notes) == notes
 
 
 def test_a_tuple_in_a_config_is_no_change(profile):

@@ -52,16 +52,12 @@ def loop_of(make_task, folder, seed=1, fingerprint="a", **settings):
 
 
 def weights_after(loop):
-    loop.run("test", lambda progress: None)
+    list(loop.run("test"))
     return torch.nn.utils.parameters_to_vector(loop.model.parameters())
 
 
 def interrupted(loop):
-    def interrupt(progress):
-        raise KeyboardInterrupt
-
-    with pytest.raises(KeyboardInterrupt):
-        loop.run("test", interrupt)
+    next(loop.run("test"))
     return loop
 
 

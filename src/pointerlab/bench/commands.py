@@ -1,33 +1,37 @@
 """Commands from start to exit."""
 
+import json
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
+
+from pointerlab.bench.places import QUESTIONS, places
 from pointerlab.bench.work import Done, Work
 from pointerlab.errors import PointerlabError
+from pointerlab.files import write_lines
 
 
-def command(*arguments: str | Path) -> Work:
+def command(*arguments: str | Path, typed: str = "", items: int = 1, unit: str = "calls") -> Work:
     def once() -> Done:
         finished = subprocess.run(
-            [sys.executable, "-m", "pointerlab", *arguments], capture_output=True, text=True
+            [sys.executable, "-m", "pointerlab", *arguments], input=typed, capture_output=True, text=True
         )
         if finished.returncode:
             raise PointerlabError(
                 f"pointerlab {arguments[0]} failed: {finished.stdout}{finished.stderr}".strip()
             )
-        return Done(1)
+        return Done(items)
 
-    return Work("calls", once, in_child_process=True)
+    return Work(unit, once, warm_ups=int(items == 1), in_child_process=True)
 
 
 def score_smd() -> Work:
     from pointerlab.bench.data import corpus_named, downloaded
     from pointerlab.dialogue.corpus import corpus_lines
     from pointerlab.dialogue.kvret import read_kvret
-    from pointerlab.files import write_lines
 
     files = downloaded(corpus_named("smd"))
     dialogues = read_kvret(files["test"], files["entities"])
@@ -44,10 +48,32 @@ def score_tsp() -> Work:
     return command("score", "tsp", gold, gold)
 
 
-def on_a_copy_of_core(project: Path, name: str) -> Work:
-    if not (project / "reports" / "core").is_dir():
-        raise PointerlabError(f"timing `{name}` needs reports/core; run this in the project's folder")
-    shutil.copytree(project / "reports" / "core", "reports/core")
+def on_a_copy(project: Path, name: str, profile: str, *arguments: str) -> Work:
+    if not (project / "reports" / profile).is_dir():
+        raise PointerlabError(f"timing `{name}` needs reports/{profile}; run this in the project's folder")
+    for folder in "reports", "profiles":
+        shutil.copytree(project / folder, folder)
     for file in "dvc.yaml", "params.yaml":
         shutil.copy(project / file, file)
-    return command(name)
+    return command(name, "--profile", profile, *arguments)
+
+
+def first_reply() -> Work:
+    Path("kb.json").write_text(json.dumps(places(200)))
+    return command("chat", "--model", "smd", "--kb", "kb.json", typed=QUESTIONS[0])
+
+
+def solve(problem: str, n: int, count: int) -> Work:
+    np.save("points.npy", np.random.default_rng(0).random((count, n, 2)))
+    return command("solve", problem, "points.npy", items=count, unit="instances")
+
+
+def on_dialogues(count: int, *arguments: str) -> Work:
+    """The file is `dialogues.jsonl`, with typed text and eight KB rows a dialogue."""
+    said = [
+        {"role": role, "content": text}
+        for question in QUESTIONS
+        for role, text in (("user", question), ("assistant", "Place 3 is 4 miles away."))
+    ]
+    write_lines(Path("dialogues.jsonl"), [json.dumps({"messages": said, "kb": places(8)})] * count)
+    return command(*arguments, items=count * len(QUESTIONS), unit="turns")

@@ -2,15 +2,17 @@
 
 from pathlib import Path
 from statistics import fmean
+from typing import Any
 
 import numpy as np
 import torch
+from pydantic import TypeAdapter
 
 from pointerlab.arrays import Array
 from pointerlab.bench.data import corpus_named, downloaded
 from pointerlab.bench.training import train_briefly, training_work
 from pointerlab.bench.work import Done, Work
-from pointerlab.dialogue.config import GlmpConfig, GreedyConfig
+from pointerlab.dialogue.config import AnyModelConfig, GreedyConfig
 from pointerlab.dialogue.decoding import decode
 from pointerlab.dialogue.examples import Examples, load_examples
 from pointerlab.dialogue.task import DialogueTask
@@ -24,13 +26,25 @@ WIDTH = 128
 
 
 def training(corpus: str, hops: int) -> Work:
-    trainer, examples = _trainer(corpus_named(corpus), hops, epochs=10), _split("train")
+    trainer, examples = _trainer(corpus_named(corpus), _glmp(hops), epochs=10), _split("train")
     flops = _flops(examples, len(examples.words), hops)
     return training_work(trainer, "turns", lambda turns: Done(len(turns), flops[turns].sum()))
 
 
+def baseline_training(corpus: str, name: str) -> Work:
+    trainer = _trainer(corpus_named(corpus), {"name": name}, epochs=10)
+    return training_work(trainer, "turns", lambda turns: Done(len(turns)))
+
+
+def baseline_decoding(corpus: str, name: str) -> Work:
+    trainer = _trainer(corpus_named(corpus), {"name": name}, epochs=0.5)
+    train_briefly(trainer)
+    test = _split("test")
+    return Work("turns", lambda: Done(len(decode(trainer.task.model, test, GreedyConfig()))), warm_ups=0)
+
+
 def decoding(corpus: str, hops: int) -> Work:
-    trainer = _trainer(corpus_named(corpus), hops, epochs=4 if corpus == "smd" else 0.4)
+    trainer = _trainer(corpus_named(corpus), _glmp(hops), epochs=4 if corpus == "smd" else 0.4)
     train_briefly(trainer)
     test, config, notes = _split("test"), GreedyConfig(record=corpus == "smd"), {}
     notes["gold_words_per_reply"] = float(test.sketch_length.mean() - 1)
@@ -65,18 +79,22 @@ def whole_run(dialogues: int, restaurants: int) -> Work:
     )
 
     def once() -> Done:
-        trainer = _trainer(data, hops=3, epochs=1)
+        trainer = _trainer(data, _glmp(3), epochs=1)
         train_briefly(trainer)
         decode(trainer.task.model, _split("test"), GreedyConfig(longest_reply=12))
         return Done(1)
 
-    _trainer(data.model_copy(update={"train": 5}), hops=3, epochs=1).step(0)
+    _trainer(data.model_copy(update={"train": 5}), _glmp(3), epochs=1).step(0)
     return Work("runs", once, warm_ups=0)
 
 
-def _trainer(data: DialogueData, hops: int, epochs: float) -> Trainer[DialogueTask]:
+def _glmp(hops: int) -> dict[str, Any]:
+    return {"name": "glmp", "hops": hops, "dropout": 0.2, "embedding_scale": 0.2}
+
+
+def _trainer(data: DialogueData, settings: dict[str, Any], epochs: float) -> Trainer[DialogueTask]:
     prepare_dialogues(data, downloaded(data), Path())
-    model = GlmpConfig(name="glmp", hops=hops, width=WIDTH, dropout=0.2, embedding_scale=0.2)
+    model = TypeAdapter[AnyModelConfig](AnyModelConfig).validate_python(settings | {"width": WIDTH})
     config = TrainingConfig(epochs=epochs, batch_size=32, learning_rate=4e-3)
     run = DialogueRun(
         domain="dialogue", data="bench", seeds=[0], model=model, training=config, decoding=GreedyConfig()

@@ -1,6 +1,8 @@
 """The geometry cases. Training is at the peer's sizes: width 256, in the attention too, and batch 128."""
 
+import itertools
 import math
+from typing import Literal
 
 import numpy as np
 
@@ -9,8 +11,11 @@ from pointerlab.bench.work import Done, Work
 from pointerlab.geometry.beam import beam_search
 from pointerlab.geometry.config import SequenceConfig
 from pointerlab.geometry.generate import generate
+from pointerlab.geometry.models import build_model
 from pointerlab.geometry.models.ptrnet import PtrNet
+from pointerlab.geometry.models.sequence import SequenceModel
 from pointerlab.geometry.problems import PROBLEMS
+from pointerlab.geometry.problems.tsp import Tsp
 from pointerlab.geometry.task import Batch, GeometryTask
 from pointerlab.training.config import TrainingConfig
 from pointerlab.training.trainer import Trainer
@@ -31,6 +36,17 @@ def training(problem: str, smallest: int, largest: int) -> Work:
     return training_work(trainer, "examples", forward)
 
 
+def baseline_training(name: Literal["lstm", "lstm-attn"]) -> Work:
+    model = build_model(PEERS_MODEL.model_copy(update={"name": name}), 50)
+    trainer = _trainer(model, "hull", range(50, 51), batches=100)
+    return training_work(trainer, "examples", lambda batch: Done(len(batch[1])))
+
+
+def tours(solver: str, n: int, count: int) -> Work:
+    seeds = itertools.count()
+    return Work("instances", lambda: Done(len(generate(Tsp(solver), n, count, "train", next(seeds)))))
+
+
 def beam(problem: str, n: int, width: int) -> Work:
     model = PtrNet(SequenceConfig(name="ptrnet"))
     train_briefly(_trainer(model, problem, range(n, n + 1), batches=300))
@@ -42,7 +58,7 @@ def labels(problem: str, n: int, count: int) -> Work:
     return Work("instances", lambda: Done(len(generate(PROBLEMS[problem], n, count, "train", seed=0))))
 
 
-def _trainer(model: PtrNet, problem: str, sizes: range, batches: int) -> Trainer[GeometryTask]:
+def _trainer(model: SequenceModel, problem: str, sizes: range, batches: int) -> Trainer[GeometryTask]:
     groups = [
         generate(PROBLEMS[problem], n, BATCH * math.ceil(batches / len(sizes)), "train", seed=0)
         for n in sizes

@@ -36,24 +36,45 @@ CASES = {
     "glmp-smd-k3-train": Case("dialogue.training", ("smd", 3), peer=94),
     "glmp-babi5-k3-decode": Case("dialogue.decoding", ("babi5", 3), peer=90),
     "glmp-smd-k3-decode": Case("dialogue.decoding", ("smd", 3), peer=47),
+    **{
+        f"{name}-babi5-{job}": Case(f"dialogue.baseline_{maker}", ("babi5", name))
+        for job, maker in (("train", "training"), ("decode", "decoding"))
+        for name in ("s2s", "s2s-attn", "ptr-unk", "mem2seq", "mn", "gmn", "qrn")
+    },
     "babi5-preprocess": Case("dialogue.preprocessing", ("babi5",), peer=1770),
     "smd-preprocess": Case("dialogue.preprocessing", ("smd",)),
     "ptrnet-hull50-train": Case("geometry.training", ("hull", 50, 50), peer=307),
     "ptrnet-hull5-50-train": Case("geometry.training", ("hull", 5, 50), peer=251),
+    **{f"{name}-hull50-train": Case("geometry.baseline_training", (name,)) for name in ("lstm", "lstm-attn")},
     "ptrnet-hull50-beam8": Case("geometry.beam", ("hull", 50, 8)),
     "ptrnet-tsp10-beam8": Case("geometry.beam", ("tsp", 10, 8)),
     "hull50-labels": Case("geometry.labels", ("hull", 50, 20_000)),
     "delaunay50-labels": Case("geometry.labels", ("delaunay", 50, 2000)),
     "tsp10-labels": Case("geometry.labels", ("tsp", 10, 20_000)),
-    "tsp20-labels": Case("geometry.labels", ("tsp", 20, 2)),
+    "tsp20-labels": Case("geometry.labels", ("tsp", 20, 1000)),
+    **{f"tsp50-{name}": Case("geometry.tours", (name, 50, 50)) for name in ("optimal", "a1", "a2", "a3")},
+    "chat-200-rows": Case("places.chat_turns", (200,)),
+    "chat-20000-rows": Case("places.chat_turns", (20_000,)),
     "scale-1x": Case("dialogue.whole_run", (200, 20)),
     "scale-corpus-10x": Case("dialogue.whole_run", (2000, 20)),
     "scale-kb-10x": Case("dialogue.whole_run", (200, 200)),
     "command-help": Case("commands.command", ("--help",)),
     "command-score-smd": Case("commands.score_smd"),
     "command-score-tsp": Case("commands.score_tsp"),
-    "command-report": Case("commands.on_a_copy_of_core", (PROJECT, "report")),
-    "command-check": Case("commands.on_a_copy_of_core", (PROJECT, "check")),
+    "command-report": Case("commands.on_a_copy", (PROJECT, "report", "paper")),
+    "command-check": Case("commands.on_a_copy", (PROJECT, "check", "paper")),
+    "command-compare-smd": Case(
+        "commands.on_a_copy", (PROJECT, "compare", "paper", "smd-glmp-k1", "smd-glmp-k3")
+    ),
+    "command-chat": Case("commands.first_reply"),
+    "command-solve-tsp50": Case("commands.solve", ("tsp", 50, 1)),
+    "command-solve-hull50-file": Case("commands.solve", ("hull", 50, 2000)),
+    "command-respond-file": Case(
+        "commands.on_dialogues", (5000, "respond", "--model", "smd", "dialogues.jsonl")
+    ),
+    "command-convert-file": Case(
+        "commands.on_dialogues", (5000, "convert", "dialogues.jsonl", "out.txt", "--force")
+    ),
 }
 
 Result = dict[str, Any]

@@ -1,10 +1,13 @@
 """The commands that work on a profile: repro, baseline, report, load-runs, check and mirror."""
 
 import json
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
+
+from pointerlab.cluster import ADDRESS_VARIABLE
 
 if TYPE_CHECKING:
     from pointerlab.pipeline.profile import Profile
@@ -15,6 +18,14 @@ only_option = click.option(
 )
 missing_option = click.option(
     "--missing", is_flag=True, help="Train only the runs that have no metric file yet."
+)
+cluster_option = click.option(
+    "--cluster",
+    metavar="ADDRESS",
+    expose_value=False,
+    # The stages inherit it.
+    callback=lambda _, __, address: address and os.environ.update({ADDRESS_VARIABLE: address}),
+    help=f"Train on this Ray cluster.  [default: ${ADDRESS_VARIABLE}]",
 )
 jobs_option = click.option(
     "--jobs", type=click.IntRange(min=1), help="Stages at a time.  [default: one a core]"
@@ -31,6 +42,7 @@ jobs_option = click.option(
     "--rotation", type=int, metavar="N", help="Only a few runs. Consecutive values of N cover them all."
 )
 @jobs_option
+@cluster_option
 def repro(
     profile: str | None, only: str | None, missing: bool, rotation: int | None, jobs: int | None
 ) -> None:
@@ -57,6 +69,7 @@ def _selected(profile: "Profile", only: str | None, missing: bool, rotation: int
 @only_option
 @missing_option
 @jobs_option
+@cluster_option
 def baseline(profile: str, only: str | None, missing: bool, jobs: int | None) -> None:
     """Record the figures that later runs are checked against."""
     from pointerlab.pipeline.baseline import measure_baseline

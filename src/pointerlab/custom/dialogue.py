@@ -16,7 +16,7 @@ from pointerlab.dialogue.vocabulary import TAG_PREFIX
 from pointerlab.errors import InputError
 
 if TYPE_CHECKING:
-    from pointerlab.training.fitting import MakeTask
+    from pointerlab.training.session import MakeTask
 
 HELD_OUT = 10
 

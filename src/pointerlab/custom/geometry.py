@@ -21,7 +21,7 @@ from pointerlab.geometry.problems.problem import from_lowest, without_closing_re
 from pointerlab.geometry.scaling import in_unit_square
 
 if TYPE_CHECKING:
-    from pointerlab.training.fitting import MakeTask
+    from pointerlab.training.session import MakeTask
 
 GENERATED = re.compile(r"(hull|delaunay|tsp):(\d{1,9})(?:-(\d{1,9}))?", re.IGNORECASE)
 HELD_OUT, MOST_HELD_OUT = 10, 3000

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 from pydantic import Field, PositiveInt, ValidationError
 from ruamel.yaml import YAML
@@ -16,25 +16,25 @@ from pointerlab.training.config import TrainingConfig
 
 Values = dict[str, Any]
 
+
+def _names(*configs: type[Settings]) -> list[str]:
+    return [name for config in configs for name in get_args(config.model_fields["name"].annotation)]
+
+
 GEOMETRY = (
     {"width": 128, "attention": 128, "gate_spread": 1.0},
     {"optimiser": "soap", "learning_rate": 0.01, "batch_size": 128, "clip": 2.0},
 )
+DIALOGUE: tuple[Values, Values] = {}, {"learning_rate": 0.004, "weight_decay": 0.1}
 SEQUENCE = {"width": 64, "unknown_rate": 0.05}, {"learning_rate": 0.01, "weight_decay": 0.05}
 RANKING = {"unknown_rate": 0.02}, {"learning_rate": 0.004}
-DEFAULTS: dict[str, tuple[Values, Values]] = {
-    "glmp": ({"embedding_scale": 0.2}, {"learning_rate": 0.004, "weight_decay": 0.1}),
-    "s2s": SEQUENCE,
-    "s2s-attn": SEQUENCE,
-    "ptr-unk": SEQUENCE,
-    "mem2seq": ({}, {"learning_rate": 0.004, "weight_decay": 0.1}),
-    "mn": RANKING,
-    "gmn": RANKING,
-    "qrn": RANKING,
-    "ptrnet": GEOMETRY,
-    "lstm": GEOMETRY,
-    "lstm-attn": GEOMETRY,
-}
+DEFAULTS: dict[str, tuple[Values, Values]] = (
+    dict.fromkeys(_names(*get_args(get_args(AnyModelConfig)[0])), DIALOGUE)
+    | dict.fromkeys(_names(SequenceConfig), GEOMETRY)
+    | dict.fromkeys(["s2s", "s2s-attn", "ptr-unk"], SEQUENCE)
+    | dict.fromkeys(["mn", "gmn", "qrn"], RANKING)
+    | {"glmp": ({"embedding_scale": 0.2}, DIALOGUE[1])}
+)
 """For the model, and for its training."""
 GLMP_VARIANT = re.compile(r"glmp-k(\d+)(-no-h)?(-no-g)?")
 

@@ -5,6 +5,7 @@ import json
 import math
 import shutil
 from collections.abc import Mapping
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -46,6 +47,7 @@ def train_model(
 
     from pointerlab.training.checkpoints import CheckpointFile
     from pointerlab.training.fitting import Fitting, fit
+    from pointerlab.training.session import LocalSession
 
     config = recipe.training
     if settings.keys().isdisjoint(["epochs", "training.epochs"]):
@@ -57,11 +59,9 @@ def train_model(
     fingerprint = hashlib.sha256(json.dumps([parameters, hashes, version("pointerlab")]).encode()).hexdigest()
     unfinished = out.with_name(f".{out.name}.unfinished")
     progress, _ = fit(
-        make_task,
+        partial(LocalSession, make_task, config, recipe.seed),
         Fitting(
             label=out.name,
-            config=config,
-            seed=recipe.seed,
             checkpoint=CheckpointFile(unfinished / "checkpoints", fingerprint),
             out=unfinished / "model",
             store=Path.cwd(),

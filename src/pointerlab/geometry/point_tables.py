@@ -28,7 +28,7 @@ def read_point_table(path: Path, columns: tuple[str, str] | None) -> Instance:
     # Titles and the header have no row's worth of numbers. A row with a faulty number has only one too few.
     start = next(index for index, count in enumerate(counts) if count >= usual)
     named = [index for index in range(start) if _axes_named(rows[index].cells)]
-    while start and not named and counts[start - 1] and _is_number(rows[start - 1].cells[0]):
+    while start and not named and counts[start - 1] and _resembles(rows[start - 1], rows[start]):
         start -= 1
     above = named[-1] if named else start - 1
     header = rows[above].cells if above >= 0 and len(rows[above].cells) > 1 else []
@@ -69,6 +69,10 @@ def _rows(path: Path) -> tuple[str, list[Row]]:
     if separator == "," and any(re.fullmatch(r"\d+\s+[-+]?\d+", cell) for cell in rows[-1].cells):
         return SPACES, read(SPACES)
     return separator, rows
+
+
+def _resembles(row: Row, below: Row) -> bool:
+    return len(row.cells) == len(below.cells) or _is_number(row.cells[0])
 
 
 def _is_number(cell: str) -> bool:

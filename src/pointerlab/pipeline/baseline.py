@@ -30,7 +30,13 @@ def measure_baseline(profile: Profile, runs: list[str], to_update: list[str], sc
     }
     script = [sys.executable, str(profile.root / "stages" / "baseline_seed.py")]
     steps = [
-        Step(f"baseline@{run}-seed{seed}", [*script, run, str(seed)], [], 15 + seconds_a_seed(profile, run))
+        Step(
+            f"baseline@{run}-seed{seed}",
+            [*script, run, str(seed)],
+            [],
+            15 + seconds_a_seed(profile, run),
+            True,
+        )
         for run, seeds in further.items()
         for seed in seeds
     ]

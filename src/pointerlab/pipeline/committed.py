@@ -5,7 +5,7 @@ import hashlib
 from pointerlab.console import say
 from pointerlab.pipeline.profile import Profile
 from pointerlab.reporting.curves import read_curve
-from pointerlab.training.checkpoints import Point, Progress
+from pointerlab.training.progress import Point, Progress
 from pointerlab.training.tracking import tracked
 
 

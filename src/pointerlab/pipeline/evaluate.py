@@ -13,7 +13,7 @@ from pointerlab.reporting.details import Details, summariser, write_details
 from pointerlab.reporting.records import RunRecord, Score, SeedResult
 from pointerlab.tally import totals
 from pointerlab.training import machine
-from pointerlab.training.tracking import TrackedRun
+from pointerlab.training.tracking import TrackedRun, tracked
 
 
 class Tested(NamedTuple):
@@ -38,9 +38,10 @@ def evaluate_run(jobs: list[Job]) -> None:
 def evaluate(job: Job) -> Tested:
     summary = job.summary()
     progress, task = summary.progress, job.profile.task(job.run)
-    with job.tracked(progress) as run:
+    with tracked(job.profile.workspace, job.profile.experiment, job.label, progress.attempt) as run:
         splits = job.experiment.evaluate(job.folder("models"), machine.set_up(job.settings.training.device))
-        run.describe({}, {"decoding": job.settings.decoding.model_dump()})
+        # An experiment that changes only the decoding has a run of its own, which no training has described.
+        run.describe(job.parameters, {"decoding": job.settings.decoding.model_dump()})
         scores = record_results(run, task, splits, job.folder("predictions"), progress.step)
     result = SeedResult(
         seed=job.seed,
@@ -68,11 +69,15 @@ def record_results(
 
 
 def write_run(profile: Profile, record: RunRecord, tested: list[Tested]) -> None:
-    plan, first = profile.plan(), tested[0].splits
-    tallies = {split: {seed.result.seed: seed.splits[split].tally for seed in tested} for split in first}
-    pictures = {split: result.picture for split, result in first.items()}
-    write_details(plan.details_file(record.run), Details(tallies, pictures))
+    plan = profile.plan()
+    write_details(plan.details_file(record.run), details_of(tested))
     write_json(plan.metric_file(record.run), record.model_dump())
+
+
+def details_of(tested: list[Tested]) -> Details:
+    first = tested[0].splits
+    tallies = {split: {seed.result.seed: seed.splits[split].tally for seed in tested} for split in first}
+    return Details(tallies, {split: result.picture for split, result in first.items()})
 
 
 def record_of(job: Job, seeds: list[SeedResult]) -> RunRecord:

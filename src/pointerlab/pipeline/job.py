@@ -2,23 +2,37 @@
 
 import hashlib
 import json
-from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel
 
 from pointerlab.errors import InputError
 from pointerlab.files import read_text
-from pointerlab.pipeline.dialogue import DialogueExperiment
-from pointerlab.pipeline.geometry import GeometryExperiment
-from pointerlab.pipeline.params import DialogueRun, GeometryRun, PointData, Run
+from pointerlab.pipeline.params import DialogueData, DialogueRun, GeometryRun, PointData, Run
 from pointerlab.pipeline.profile import Profile
 from pointerlab.reporting.records import Provenance
-from pointerlab.training.checkpoints import Progress
-from pointerlab.training.tracking import TrackedRun, tracked
+from pointerlab.training.progress import Progress
+
+if TYPE_CHECKING:
+    from pointerlab.pipeline.dialogue import DialogueExperiment
+    from pointerlab.pipeline.geometry import GeometryExperiment
+
+
+def experiment_of(
+    run: Run, data: DialogueData | PointData, folder: Path
+) -> "DialogueExperiment | GeometryExperiment":
+    """Torch is imported only now, which a process that sends its training elsewhere is spared."""
+    if isinstance(run, GeometryRun) and isinstance(data, PointData):
+        from pointerlab.pipeline.geometry import GeometryExperiment
+
+        return GeometryExperiment(run, data, folder)
+    from pointerlab.pipeline.dialogue import DialogueExperiment
+
+    assert isinstance(run, DialogueRun) and not isinstance(data, PointData)
+    return DialogueExperiment(run, data, folder)
 
 
 class TrainingSummary(BaseModel):
@@ -37,6 +51,8 @@ class Job:
     run: str
     seed: int
     outputs: Path
+    parent: str | None = None
+    """The MLflow run that this one is nested under."""
 
     @classmethod
     def of_run(cls, profile: Profile, run: str) -> list["Job"]:
@@ -51,14 +67,9 @@ class Job:
         return self.profile.params.runs[self.run]
 
     @cached_property
-    def experiment(self) -> DialogueExperiment | GeometryExperiment:
-        run = self.settings
-        data, folder = self.profile.params.data[run.data], self.profile.data_folder(run.data)
-        if isinstance(data, PointData):
-            assert isinstance(run, GeometryRun)
-            return GeometryExperiment(run, data, folder)
-        assert isinstance(run, DialogueRun)
-        return DialogueExperiment(run, data, folder)
+    def experiment(self) -> "DialogueExperiment | GeometryExperiment":
+        name = self.settings.data
+        return experiment_of(self.settings, self.profile.params.data[name], self.profile.data_folder(name))
 
     @property
     def parameters(self) -> dict[str, Any]:
@@ -90,6 +101,3 @@ class Job:
             cause = f"was trained with other parameters or data; run the stage train@{self.run} first"
             raise InputError(self.folder("models"), None, cause)
         return summary
-
-    def tracked(self, progress: Progress) -> AbstractContextManager[TrackedRun]:
-        return tracked(self.profile.workspace, self.profile.name, self.label, progress.attempt)

@@ -16,6 +16,7 @@ from pointerlab.reporting.plan import Plan, PlannedRun
 DEFAULT_PROFILE = "core"
 PACKAGE = Path(__file__).parents[1]
 RUNS_A_TURN = 4
+DVC_EXPERIMENT = "DVC_EXP_NAME"
 
 
 def in_rotation(runs: list[str], turn: int) -> list[str]:
@@ -66,6 +67,11 @@ class Profile:
         return Path(os.environ.get("DVC_ROOT", self.root))
 
     @property
+    def experiment(self) -> str:
+        """Its name in MLflow."""
+        return os.environ.get(DVC_EXPERIMENT) or self.name
+
+    @property
     def artifacts(self) -> Path:
         return self.root / "artifacts" / self.name
 
@@ -97,10 +103,11 @@ class Profile:
             )
         return runs
 
-    def config(self, run: str) -> dict[str, Any]:
-        """All that defines a run but its seeds, defaults included."""
+    def config(self, run: str, *, defaults: bool = True) -> dict[str, Any]:
+        """All that defines a run but its seeds."""
         settings = self.params.entries[run]
-        return settings.model_dump(exclude={"seeds"}) | {"data": self.params.data[settings.data].model_dump()}
+        data = self.params.data[settings.data].model_dump(exclude_defaults=not defaults)
+        return settings.model_dump(exclude={"seeds"}, exclude_defaults=not defaults) | {"data": data}
 
     def task(self, run: str) -> str:
         """Its name in the tables. Results on made-up data never stand under a paper's."""
@@ -137,6 +144,9 @@ class Profile:
     def plan(self) -> Plan:
         runs = self.params.entries
         planned = {
-            name: PlannedRun(self.config(name), self.code_hash(name), runs[name].seeds) for name in runs
+            name: PlannedRun(
+                self.config(name), self.code_hash(name), runs[name].seeds, self.config(name, defaults=False)
+            )
+            for name in runs
         }
         return Plan(self.name, self.reports, self.params.published, planned, self.params.causes)

@@ -38,6 +38,7 @@ def _stages() -> str:
     del stages["bundle"]
     for stage in stages.values():
         stage = stage.get("do", stage)
+        stage["cmd"] = stage["cmd"].removeprefix("PYTHONPATH=${root}/src ")
         stage["deps"] = [path for path in stage["deps"] if "/src/" not in path]
     yaml.dump({"stages": stages}, text)
     return text.getvalue()

@@ -1,12 +1,14 @@
 """`dvc repro`, with independent stages side by side."""
 
 import json
+import os
 import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from statistics import fmean
 
+from pointerlab.cluster import ADDRESS_VARIABLE
 from pointerlab.console import say
 from pointerlab.downloads import Unreachable
 from pointerlab.errors import PointerlabError
@@ -36,10 +38,16 @@ def reachable_profile(name: str | None) -> Profile:
 
 @contextmanager
 def scheduler_of(profile: Profile, jobs: int) -> Iterator[Scheduler]:
+    workers = 0
+    if address := os.environ.get(ADDRESS_VARIABLE):
+        from pointerlab.cluster.connection import count_workers
+
+        workers = count_workers(address)
+        say(f"Training on {address}, {workers} at a time.")
     with exclusive(
         profile.artifacts / "repro.lock", f"stages of {profile.name} that are still running"
     ) as lock:
-        yield Scheduler(profile.folder, profile.artifacts / "logs", jobs, lock)
+        yield Scheduler(profile.folder, profile.artifacts / "logs", jobs, lock, workers)
 
 
 def reproduce(profile: Profile, runs: list[str], scheduler: Scheduler, *, check: bool = True) -> None:
@@ -56,6 +64,14 @@ def reproduce(profile: Profile, runs: list[str], scheduler: Scheduler, *, check:
         if not failed:
             say(scheduler.log_of("check").read_text().rstrip())
     raise_failures(scheduler, failed)
+
+
+def prepare_data(profile: Profile, run: str, scheduler: Scheduler) -> None:
+    repair(profile)
+    steps = [step for step in _steps(profile, [run]) if step.name.startswith(("download", "preprocess@"))]
+    raise_failures(
+        scheduler, scheduler.run(_stale(profile, steps), on_success=lambda: keep_lock_copy(profile))
+    )
 
 
 def raise_failures(scheduler: Scheduler, failed: list[str]) -> None:
@@ -76,7 +92,7 @@ def seconds_a_seed(profile: Profile, run: str) -> float:
 
 
 def _stage(name: str, *after: str, seconds: float = 5) -> Step:
-    return Step(name, [*DVC, "repro", "--single-item", name], list(after), seconds)
+    return Step(name, [*DVC, "repro", "--single-item", name], list(after), seconds, name.startswith("train@"))
 
 
 def _steps(profile: Profile, runs: list[str]) -> Iterator[Step]:

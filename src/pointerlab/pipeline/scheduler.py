@@ -21,6 +21,8 @@ class Step:
     after: list[str] = field(default_factory=list)
     """Steps that come earlier in the list and must succeed first."""
     expected_seconds: float = 5
+    trains: bool = False
+    """With a cluster, such a step only waits here."""
 
 
 @dataclass
@@ -42,6 +44,8 @@ class Scheduler:
     jobs: int
     lock: int
     """Each command inherits this descriptor, so the lock outlives a scheduler that is killed."""
+    workers: int = 0
+    """How many trainings a cluster takes at a time, beside the `jobs` here."""
 
     def log_of(self, name: str) -> Path:
         return self.logs / f"{name}.log"
@@ -50,14 +54,18 @@ class Scheduler:
         """The names of the steps that failed. Those that wait for one of them are left out."""
         waiting, running, failed, done = list(steps), dict[str, _Running](), list[str](), 0
         expected, updated = {step.name: step.expected_seconds for step in steps}, time.monotonic()
-        rank = _ranks(steps)
+        rank, remote = _ranks(steps), {step.name for step in steps if step.trains and self.workers}
         try:
             while waiting or running:
                 unfinished = {step.name for step in waiting} | running.keys()
                 ready = [step for step in waiting if unfinished.isdisjoint(step.after)]
-                for step in sorted(ready, key=lambda step: rank[step.name])[: self.jobs - len(running)]:
-                    waiting.remove(step)
-                    running[step.name] = self._start(step)
+                for step in sorted(ready, key=lambda step: rank[step.name]):
+                    away = step.name in remote
+                    if sum((name in remote) == away for name in running) < (
+                        self.workers if away else self.jobs
+                    ):
+                        waiting.remove(step)
+                        running[step.name] = self._start(step)
                 time.sleep(0.05)
                 for name in [name for name, job in running.items() if job.process.poll() is not None]:
                     job, done = running.pop(name), done + 1
@@ -74,7 +82,9 @@ class Scheduler:
                     left |= {
                         name: self._seconds_left(name, job, expected[name]) for name, job in running.items()
                     }
-                    total = max(sum(left.values()) / self.jobs, *_chains(steps, left).values())
+                    total = max(
+                        sum(left.values()) / (self.workers or self.jobs), *_chains(steps, left).values()
+                    )
                     say(f"[{done}/{len(steps)}] running: {', '.join(running)}; about {_duration(total)} left")
         finally:
             # After Ctrl-C the commands have the signal too, and need a moment to record it.

@@ -14,7 +14,7 @@ from pointerlab.pipeline.params import PointData
 from pointerlab.pipeline.profile import Profile
 from pointerlab.pipeline.provenance import commit_of
 from pointerlab.reporting.records import RunRecord, SeedResult
-from pointerlab.training.fitting import provenance_of
+from pointerlab.training.session import provenance_of
 from pointerlab.training.tracking import tracked
 
 
@@ -27,7 +27,7 @@ def solve(profile: Profile, name: str) -> None:
         profile.data_hashes(name),
     )
     test = partial(test_split, problem, lambda points: labelled(problem, points).solutions)
-    with tracked(profile.workspace, profile.name, name, uuid.uuid4().hex) as run:
+    with tracked(profile.workspace, profile.experiment, name, uuid.uuid4().hex) as run:
         run.describe(profile.config(name), provenance.model_dump() | {"sha256": hashes})
         started = time.process_time()
         splits = {

@@ -1,27 +1,47 @@
 """The train stage."""
 
+import os
+from concurrent.futures import ThreadPoolExecutor
+
+from pointerlab.cluster import ADDRESS_VARIABLE
 from pointerlab.files import write_atomically
 from pointerlab.pipeline.job import Job, TrainingSummary
 from pointerlab.pipeline.provenance import commit_of
 from pointerlab.training.checkpoints import CheckpointFile
-from pointerlab.training.fitting import Fitting, fit
+from pointerlab.training.fitting import Fitting, Session, fit
+
+
+def train_all(jobs: list[Job]) -> None:
+    """One after another here, or all at once on a cluster."""
+    if os.environ.get(ADDRESS_VARIABLE) and len(jobs) > 1:
+        with ThreadPoolExecutor(len(jobs)) as pool:
+            list(pool.map(train, jobs))
+    else:
+        for job in jobs:
+            train(job)
 
 
 def train(job: Job) -> None:
-    profile = job.profile
+    def start(checkpoint: CheckpointFile) -> Session:
+        if address := os.environ.get(ADDRESS_VARIABLE):
+            from pointerlab.cluster.driver import RemoteSession
+
+            return RemoteSession(address, job, checkpoint)
+        from pointerlab.training.session import LocalSession
+
+        return LocalSession(job.experiment.task, job.settings.training, job.seed, checkpoint)
+
     progress, provenance = fit(
-        job.experiment.task,
+        start,
         Fitting(
             label=job.label,
-            config=job.settings.training,
-            seed=job.seed,
             checkpoint=CheckpointFile(job.folder("checkpoints"), job.fingerprint),
             out=job.folder("models"),
-            store=profile.workspace,
-            experiment=profile.name,
+            store=job.profile.workspace,
+            experiment=job.profile.experiment,
             parameters=job.parameters,
-            tags=job.inputs,
-            commit=commit_of(profile),
+            tags=job.inputs | ({"mlflow.parentRunId": job.parent} if job.parent else {}),
+            commit=commit_of(job.profile),
         ),
     )
     summary = TrainingSummary(

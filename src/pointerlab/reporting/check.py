@@ -83,19 +83,23 @@ def _under_claim(claim: int, messages: Iterator[str]) -> Iterator[str]:
 def _changes_since(plan: Plan, outcomes: Mapping[str, Outcome]) -> Iterator[str]:
     for run, outcome in outcomes.items():
         planned = plan.runs[run]
-        changes = list(_config_changes(outcome.config, to_jsonable_python(planned.config)))
+        changes = list(_config_changes(outcome.config, to_jsonable_python(planned.config), planned.stated))
         if sorted(planned.seeds) != outcome.seeds:
             changes.append(f"seeds {outcome.seeds} -> {sorted(planned.seeds)}")
-        if planned.code != outcome.code:
-            changes.append("its code")
         if changes:
             yield f"run {run} has changed since its metric file was written: {', '.join(changes)}"
+    if older := [run for run, outcome in outcomes.items() if plan.runs[run].code != outcome.code]:
+        yield f"the code has changed since these runs were made: {', '.join(older)}"
 
 
-def _config_changes(old: Any, new: Any, name: str = "config") -> Iterator[str]:
+def _config_changes(old: Any, new: Any, stated: Any, name: str = "config") -> Iterator[str]:
+    """A parameter that is newer than `old` is no change while it is at its default."""
     if isinstance(old, dict) and isinstance(new, dict):
-        for key in sorted(old.keys() | new.keys()):
-            yield from _config_changes(old.get(key, "unset"), new.get(key, "unset"), f"{name}.{key}")
+        stated = stated if isinstance(stated, dict) else {}
+        for key in sorted(old.keys() | (new.keys() & stated.keys())):
+            yield from _config_changes(
+                old.get(key, "unset"), new.get(key, "unset"), stated.get(key), f"{name}.{key}"
+            )
     elif old != new:
         yield f"{name} {old} -> {new}"
 
@@ -186,7 +190,11 @@ def _baseline_faults(plan: Plan, outcomes: Mapping[str, Outcome], notes: list[st
         if (
             fresh
             and recorded
-            and (changes := list(_config_changes(baseline[run].config, outcomes[run].config)))
+            and (
+                changes := list(
+                    _config_changes(baseline[run].config, outcomes[run].config, plan.runs[run].stated)
+                )
+            )
         ):
             remark = f"run {run} has another config than its baseline: {', '.join(changes)}"
             if faults:

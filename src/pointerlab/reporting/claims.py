@@ -68,8 +68,8 @@ CLAIMS = {
 }
 METHOD = (
     "A claim holds when each of its 95% intervals lies wholly on its side of zero. An interval comes from "
-    f"{SAMPLES:,} paired bootstrap samples of whole dialogues or instances, with each side's seeds redrawn "
-    "too. Where a side has one seed, the interval leaves out the luck of training. At a larger n the "
+    f"{SAMPLES:,} paired bootstrap samples of whole dialogues or instances, widened by the spread of the "
+    "seeds. Where a side has one seed, the interval leaves out the luck of training. At a larger n the "
     "fixed-size baselines cannot answer at all, so hulls are set against zero there, and tours against `a1`."
 )
 

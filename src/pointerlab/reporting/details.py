@@ -6,13 +6,13 @@ import zlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 
 from pointerlab.arrays import Array
 from pointerlab.errors import InputError
 from pointerlab.files import write_atomically
-from pointerlab.reporting.records import Score
 from pointerlab.tally import Tally, Totals
 
 FORMAT = 1
@@ -62,7 +62,7 @@ def read_details(path: Path) -> Details:
     return details
 
 
-def summariser(task: str) -> Callable[[Totals], Mapping[str, Score]]:
+def summariser(task: str) -> Callable[[Totals], Mapping[str, float | Literal["FAIL"]]]:
     """From the sums of a tally to the task's metrics. The imports are slow, and most reports need one."""
     task = task.removeprefix("sim-")
     if task in ("hull", "delaunay", "tsp"):

@@ -16,6 +16,8 @@ class PlannedRun:
     config: dict[str, Any]
     code: str
     seeds: list[int]
+    stated: dict[str, Any] | None = None
+    """The part of `config` that is not at its default."""
 
 
 @dataclass(frozen=True)

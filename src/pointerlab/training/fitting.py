@@ -2,37 +2,33 @@
 
 import platform
 import uuid
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from importlib.metadata import version
 from pathlib import Path
-from typing import Any
-
-import torch
-from pydantic import BaseModel
+from typing import Any, Protocol
 
 from pointerlab.locking import exclusive
 from pointerlab.reporting.records import Provenance
-from pointerlab.training import machine
-from pointerlab.training.checkpoints import CheckpointFile, Progress
-from pointerlab.training.config import TrainingConfig
-from pointerlab.training.loop import TrainingLoop
-from pointerlab.training.task import Task
+from pointerlab.training.checkpoints import CheckpointFile
+from pointerlab.training.progress import Progress
 from pointerlab.training.tracking import tracked
-from pointerlab.training.trainer import Trainer
-from pointerlab.training.weights import save_model
 
-LIBRARIES = "pointerlab", "torch", "numba", "numpy", "sacrebleu", "shapely", "mlflow", "dvc"
 
-MakeTask = Callable[[torch.device], tuple[Task, BaseModel]]
-"""Gives a new model in its task, and the description to save it with."""
+class Session(Protocol):
+    """A training that has picked up from its checkpoint, here or on another machine."""
+
+    @property
+    def progress(self) -> Progress: ...
+
+    def provenance(self, commit: str) -> Provenance: ...
+
+    def run(self, label: str, out: Path) -> Iterator[Progress]:
+        """Yields after each checkpoint, and at last saves the model."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Fitting:
     label: str
-    config: TrainingConfig
-    seed: int
     checkpoint: CheckpointFile
     out: Path
     store: Path
@@ -43,33 +39,22 @@ class Fitting:
     commit: str = "unknown"
 
 
-def fit(make_task: MakeTask, fitting: Fitting) -> tuple[Progress, Provenance]:
+def fit(start: Callable[[CheckpointFile], Session], fitting: Fitting) -> tuple[Progress, Provenance]:
     checkpoints, label = fitting.checkpoint.folder, fitting.label
     with exclusive(checkpoints.with_suffix(".lock"), f"another process that trains {label}"):
-        device = machine.set_up(fitting.config.device)
-        torch.manual_seed(fitting.seed)
-        task, description = make_task(device)
-        trainer = Trainer(task, fitting.config, fitting.seed)
-        loop = TrainingLoop(trainer, fitting.checkpoint)
-        provenance = provenance_of(fitting.commit, device, trainer.precision)
-        with tracked(fitting.store, fitting.experiment, label, loop.progress.attempt) as run:
+        session = start(fitting.checkpoint)
+        provenance = session.provenance(fitting.commit)
+        with tracked(fitting.store, fitting.experiment, label, session.progress.attempt) as run:
             tags = {**provenance.model_dump(), **fitting.tags, "mlflow.source.git.commit": fitting.commit}
             run.describe(fitting.parameters, tags)
             run.take_over(uuid.uuid5(uuid.NAMESPACE_URL, f"{platform.node()}:{checkpoints}").hex)
-            run.log_progress(loop.progress)
-            progress = loop.run(label, run.log_progress)
-            save_model(fitting.out, task.model, description.model_dump())
+            run.log_progress(session.progress)
+            for progress in session.run(label, fitting.out):
+                run.log_progress(progress)
+            progress, provenance = session.progress, session.provenance(fitting.commit)
+            run.describe({}, provenance.model_dump())
             run.log_scores(
                 {"train_seconds": progress.cpu_seconds, "best_step": progress.best.step}, progress.step
             )
             run.log_folder(fitting.out, "model")
     return progress, provenance
-
-
-def provenance_of(commit: str, device: torch.device, precision: str) -> Provenance:
-    return Provenance(
-        commit=commit,
-        hardware=machine.hardware(device),
-        precision=precision,
-        libraries={"python": platform.python_version()} | {name: version(name) for name in LIBRARIES},
-    )

@@ -2,14 +2,15 @@
 
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Iterator
 from typing import Any
 
 from torch import Tensor
 
 from pointerlab.console import say, time_left
 from pointerlab.errors import PointerlabError
-from pointerlab.training.checkpoints import CheckpointFile, Point, Progress
+from pointerlab.training.checkpoints import CheckpointFile
+from pointerlab.training.progress import Point, Progress
 from pointerlab.training.trainer import Trainer
 
 LOSS_POINTS = 100
@@ -29,8 +30,11 @@ class TrainingLoop:
         else:
             self._save()
 
-    def run(self, label: str, on_checkpoint: Callable[[Progress], None]) -> Progress:
-        """Train to the end, and leave the model with the weights that did best on dev."""
+    def run(
+        self,
+        label: str,
+    ) -> Iterator[Progress]:
+        """Yields after each checkpoint. At the end, the model has the weights that did best on dev."""
         progress, steps = self.progress, self.trainer.steps
         evaluations = _evenly_spaced(self.trainer.config.evaluations, steps)
         first_step, started = progress.step, time.monotonic()
@@ -46,13 +50,12 @@ class TrainingLoop:
             if pause in evaluations or now - saved_at > SECONDS_BETWEEN_CHECKPOINTS:
                 progress.cpu_seconds, saved_at = time.process_time() - cpu_origin, now
                 self._save()
-                on_checkpoint(progress)
                 left = (now - started) * (steps - pause) / (pause - first_step)
                 loss = progress.losses[-1].values["loss"]
                 say(f"{label}: step {pause} of {steps}, loss {loss:.4f}, {time_left(left)}")
+                yield progress
         self.model.load_state_dict(self.best_weights)
         self.model.eval()
-        return progress
 
     def _train_until(self, pause: int, label: str) -> None:
         self.model.train()

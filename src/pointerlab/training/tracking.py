@@ -19,7 +19,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from pointerlab.errors import PointerlabError
 from pointerlab.files import replacing
 from pointerlab.locking import exclusive
-from pointerlab.training.checkpoints import Progress
+from pointerlab.training.progress import Progress
 
 STORE_ERRORS = MlflowException, SQLAlchemyError
 

@@ -1,0 +1,1 @@
+"""Trying changes, and learning whether they helped: sweeps and comparisons."""

@@ -1,0 +1,154 @@
+"""Reading users' dialogues and KBs, and converting between formats."""
+
+import json
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from pointerlab.dialogue import formats
+from pointerlab.dialogue.conventions import Conventions, conventions_of
+from pointerlab.dialogue.corpus import corpus_lines, read_corpus
+from pointerlab.dialogue.formats import Source, read_dialogues
+from pointerlab.dialogue.kb import read_kb
+from pointerlab.dialogue.simulator import simulate
+from pointerlab.errors import InputError
+
+ROWS = [{"Name": "Café #1", "Phone": "555 0199"}, {"Name": "Roma, Inc.", "Phone": "555 0100"}]
+
+
+def written(content, name="file"):
+    Path(name).write_bytes(content.encode())
+    return Path(name)
+
+
+def chat_line(*said, **more):
+    messages = [{"role": role, "content": text} for role, text in zip(said[::2], said[1::2], strict=True)]
+    return json.dumps({"messages": messages} | more) + "\n"
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        'Name,Phone\nCafé #1,555 0199\n"Roma, Inc.",555 0100\n',
+        "\ufeffOur places\r\n\r\nName;Phone;\r\nCafé #1; 555  0199;\r\n;;\r\nRoma, Inc.;555 0100;\r\n",
+        "\tName\tPhone\n0\tCafé #1\t555 0199\n1\tRoma, Inc.\t555 0100",
+        json.dumps(ROWS),
+        json.dumps({"items": ROWS}, indent=1),
+        "\n".join(map(json.dumps, ROWS)),
+    ],
+)
+def test_every_form_gives_the_same_kb(content):
+    assert read_kb(written(content)) == ROWS
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("name,phone\na,1\nb,2\nRoma, Inc.,3\n", ":4: has 3 values for 2 columns"),
+        ("name,Name\na,b\n", ":1: the column 'name' occurs twice"),
+        ("just words\n", "expected a CSV table"),
+        ('[{"name": {"first": "a"}}]', "KB row 1: a value is text or a number, not a dict"),
+        ('[["only"]]', "KB row 1: expected an object, or a list of 2 to 6"),
+        ('[{"name": "\\ud800"}]', "not valid Unicode"),
+        ("a,b\n" + "1,2\n" * 200_000, "limit of 100,000 KB rows"),
+    ],
+    ids=lambda value: repr(value[:30]),
+)
+def test_a_faulty_kb_is_named(content, message):
+    with pytest.raises(InputError, match=message):
+        read_kb(written(content))
+
+
+def test_typed_text_becomes_tokens_with_each_value_whole():
+    first = chat_line(
+        "system",
+        "Be brief.",
+        "User",
+        "Hi!",
+        "user",
+        "I'd like CAFÉ #1's twin, roma inc?",
+        "assistant",
+        "Call 555 0100.",
+        kb=ROWS,
+    )
+    second = chat_line("user", "Is it 555  0199?", "system", "No.", "user", "")
+    corpus = read_dialogues(Source(written(f"\ufeff{first}\r\n{second}")))
+    one, two = corpus.dialogues
+    assert one.facts[:2] == [("555_0199", "name", "café_#_1"), ("café_#_1", "phone", "555_0199")]
+    assert (one.turns[0].user[:4], one.turns[0].user[-2:]) == (
+        ["hi", "!", "i'd", "like"],
+        ["roma_,_inc_.", "?"],
+    )
+    assert one.turns[0].reply == ["call", "555_0100", "."]
+    assert [(turn.user, turn.reply) for turn in two.turns] == [
+        (["is", "it", "555_0199", "?"], ["no", "."]),
+        (["<SILENCE>"], []),
+    ]
+    assert corpus.types == {
+        "café_#_1": "name",
+        "roma_,_inc_.": "name",
+        "555_0199": "phone",
+        "555_0100": "phone",
+    }
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (chat_line("user", "a") + chat_line("user", "b")[:-9], ":2: not valid JSON.*cut off"),
+        (chat_line("user", "a") + '{"turns": []}', ":2: messages: Field required"),
+        (chat_line("tool", "a"), ":1: a role is user, assistant or system, not 'tool'"),
+        (chat_line("user", "a " * 2001), ":1: an utterance has more than the limit of 2,000 words"),
+        (chat_line("user", "a", kb=7), ":1: a KB is a list of rows"),
+        ("1 " + "a " * 2001 + "\tb", ":1: an utterance has more than the limit"),
+        ("[]", "holds no dialogue"),
+        ("PK\x03\x04 and no more", "cannot be unpacked"),
+    ],
+    ids=lambda value: repr(value[:30]),
+)
+def test_a_faulty_corpus_is_named(content, message):
+    with pytest.raises(InputError, match=message):
+        read_dialogues(Source(written(content)))
+
+
+def test_an_archive_that_unpacks_to_too_much_is_refused(monkeypatch):
+    monkeypatch.setattr(formats, "MAX_UNPACKED_BYTES", 1 << 20)
+    with zipfile.ZipFile("big.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("../kvret_test_public.json", " " * (2 << 20))
+    with pytest.raises(InputError, match="unpacks to more than the limit of 1 MiB"):
+        read_dialogues(Source(Path("big.zip")))
+
+
+def test_babi_text_survives_a_trip_through_the_other_formats(run, refusal):
+    original = written("\n".join(corpus_lines(simulate(5, seed=0))) + "\n", "a.txt").read_text()
+    for step in "a.txt b.jsonl", "b.jsonl c.txt", "c.txt d.txt --to babi":
+        run(f"convert {step}")
+    assert Path("d.txt").read_text() == original
+    assert "\n0 " in Path("c.txt").read_text() and "\t['" in Path("c.txt").read_text()
+    assert "exists; --force" in refusal("convert a.txt b.jsonl")
+    assert "is an input" in refusal("convert a.txt a.txt --force")
+    assert "KVRET holds only" in refusal("convert a.txt e.json") and not Path("e.json").exists()
+
+
+def test_smd_survives_a_trip_through_the_other_formats(run, mirror):
+    entities = f"--entities {mirror}/KVR/kvret_entities.json"
+    for step in f"{mirror}/KVR/dev.txt a.jsonl", "a.jsonl b.txt", "b.txt c.json", f"c.json d.txt {entities}":
+        run(f"convert {step}")
+    original = read_corpus(mirror / "KVR/dev.txt")
+    assert read_corpus(Path("b.txt")) == original
+    assert [d.facts for d in read_corpus(Path("d.txt"))] == [d.facts for d in original]
+
+
+def test_stanfords_zip_is_read_as_it_is(fixtures):
+    corpus = read_dialogues(Source(fixtures / "kvret_dataset_public.zip", split="dev"))
+    assert sum(len(dialogue.turns) for dialogue in corpus.dialogues) == 777
+    assert corpus.types["chevron"] == "poi" and conventions_of(corpus.dialogues) == Conventions(style="kvret")
+
+
+def test_without_an_entity_file_types_come_from_the_relations(mirror):
+    corpus = read_dialogues(Source(mirror / "dialog-bAbI-tasks/dialog-babi-task5dev.txt"))
+    assert (corpus.types["paris"], corpus.types["resto_paris_cheap_spanish_7stars"]) == ("R_location", "name")
+    assert conventions_of(corpus.dialogues) == Conventions(
+        style="tokenised", counts_kb_lines=True, kb_follows_call=True
+    )

@@ -1,0 +1,124 @@
+"""Reading users' points."""
+
+import io
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from pointerlab.errors import InputError
+from pointerlab.geometry.problems import PROBLEMS
+from pointerlab.geometry.tours.exact import best_tour
+from pointerlab.geometry.tsplib import read_tour
+from pointerlab.geometry.user_files import stream_instances
+
+POINTS = [[0.5, 1.0], [1200.25, -3.0], [7.0, 8.5]]
+TSPLIB = (
+    "NAME: x\nDIMENSION: 3\nEDGE_WEIGHT_TYPE: EUC_2D\nNODE_COORD_SECTION\n4 .5 1\n5 1200.25 -3\n6 7 8.5\n"
+)
+
+
+def read(content, columns=None):
+    Path("points").write_bytes(content.encode() if isinstance(content, str) else content)
+    return list(stream_instances(Path("points"), PROBLEMS["tsp"], columns))
+
+
+def npy(array):
+    np.save(content := io.BytesIO(), array)
+    return content.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("content", "names"),
+    [
+        ("0.5,1\n1200.25,-3\n7,8.5", None),
+        ("\ufeffX,Y\r\n0.5,1\r\n\r\n1200.25,-3\r\n,\r\n7,8.5\r\n", None),
+        ("Survey 2024, part 1\n\ny;x\n1;0,5\n-3;1.200,25\n8,5;7\n", None),
+        ("0,5 1\n1200,25 -3\n7 8,5\n", None),
+        ("0,5 1,0\n1200,25 -3,0\n7,0 8,5\n", None),
+        ('x,y\n"0,5",1\n"1200,25",−3\n7,"8,5"\n', None),
+        ("a\tb\n0.5\t1\n1,200.25\t-3\n7\t8.5\n", None),
+        ("# made by hand\n3\n0.5   1\n1200.25 -3\n  7 8.5e0\n", None),
+        ("1,0.5,1\n2,1200.25,-3\n3,7,8.5\n", ["1", "2", "3"]),
+        ("10 0.5 1\n30 1200.25 -3\n20 7 8.5\n", ["10", "30", "20"]),
+        (",0,1\n0,0.5,1\n1,1200.25,-3\n2,7,8.5\n", ["0", "1", "2"]),
+        ('"x" "y"\n"a" 0.5 1\n"b" 1200.25 -3\n"c" 7 8.5\n', ["a", "b", "c"]),
+        (
+            'City,Size,Lat,Lon\nSão Paulo,9,1,0.5\n#2,9,-3,1200.25\n"A, B",9,8.5,7\n',
+            ["São Paulo", "#2", "A, B"],
+        ),
+        (json.dumps(POINTS), None),
+        (
+            json.dumps({"Points": [{"id": i, "x": x, "y": y} for i, (x, y) in enumerate(POINTS)]}, indent=1),
+            ["0", "1", "2"],
+        ),
+        ("0.5 1 1200.25 -3 7 8.5 output 1 2 3 1\n", None),
+        ("0.5 1 1200.25 -3 7 8.5\n", None),
+        (TSPLIB, ["4", "5", "6"]),
+        (TSPLIB.lower().replace(":", " :").replace("\n", "\r\n\r\n") + "eof", ["4", "5", "6"]),
+        (npy(POINTS), None),
+    ],
+)
+def test_every_form_gives_the_same_points(content, names):
+    [instance] = read(content)
+    assert (instance.points.tolist(), instance.names) == (POINTS, names)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [json.dumps([POINTS] * 2), f"{POINTS}\n\n{POINTS}", npy([POINTS] * 2), "0.5 1 1200.25 -3 7 8.5\n" * 2],
+)
+def test_a_file_may_hold_several_instances(content):
+    assert [instance.points.tolist() for instance in read(content)] == [POINTS] * 2
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "holds no points"),
+        ("x,y\n1,2\nnan,3\n", ":3: the coordinate nan is not finite"),
+        ("1,oops\n1,2\n3,4\n", ":1: 'oops' is not a number"),
+        (",5\n1,2\n3,4\n", ":1: a coordinate is empty"),
+        ("x,y\n1,2\n3,4\n5", ":4: has 1 values, but the other rows have 2"),
+        ("1.5,2.5,3.5\n4.5,5.5,6.5\n", "has 3 columns of numbers"),
+        ('x,y\n"1,234",2\n3,4\n', ":2: the comma of 1,234 may mark decimals or thousands"),
+        ("x;y\n1,5;2\n3.5;4\n", "is not a number as the other rows write them"),
+        ('x,y\n1,2\n"3,4\n', ":3: not valid CSV"),
+        ("[[1, 2], [NaN, 3]]", "point 2 has a NaN"),
+        ("[[1, 2], [3, true]]", "point 2 is not two numbers"),
+        ("[[1, 2],\n[3, ", ":2: not valid JSON.*cut off"),
+        ("[" * 100_000, "nested too deeply"),
+        ("0 0 1 0 0 1 output 1 2 3 1\n0 0 1 0 0 1", ":2: .*cut off"),
+        (TSPLIB.rpartition("6 7")[0], "has coordinates for 2 of 3 nodes; is it cut off"),
+        (TSPLIB.replace("EUC_2D", "EUC_3D"), "EDGE_WEIGHT_TYPE EUC_3D"),
+        (npy(POINTS)[:-5], "cut off"),
+        (npy(np.zeros((4, 3))), r"found \(4, 3\)"),
+        (npy(np.array([None, 1])), "not a whole array of numbers"),
+        ("1,2\n" * 10_001, "has 10,001 points; the limit"),
+        ("1,2\n" * 300_000, "more than the limit of 10,000 points"),
+        (b"x,y\n1,2\n\xe9,3\n", ":3: not UTF-8"),
+    ],
+    ids=lambda value: repr(value[:30]),
+)
+def test_a_fault_is_named(content, message):
+    with pytest.raises(InputError, match=message):
+        read(content)
+
+
+def test_columns_can_be_chosen():
+    for columns in ("C", "a"), ("3", "1"):
+        assert read("a,b,c\n1.5,2.5,3.5\n4.5,5.5,6.5\n", columns)[0].points.tolist() == [
+            [3.5, 1.5],
+            [6.5, 4.5],
+        ]
+
+
+@pytest.mark.parametrize(
+    ("name", "length"), [("berlin52", 7542), ("eil51", 426), ("att48", 10628), ("ulysses16", 6859)]
+)
+def test_tsplib_lengths_are_the_published_ones(mirror, name, length):
+    [instance] = stream_instances(mirror / "tsplib" / f"{name}.tsp", PROBLEMS["tsp"])
+    assert instance.tour_length(read_tour(mirror / "tsplib" / f"{name}.opt.tour", instance)) == length
+    tour, proven = best_tour(instance.distances(*np.indices([len(instance.points)] * 2)))
+    assert proven and instance.tour_length(tour + 1) == length
