@@ -40,7 +40,7 @@ def test_the_kb_may_be_edited_between_turns():
             chat.stdin.write(f"{text}\n")
             return chat.stdout.readline()
 
-        assert "Zoë" in say("Find a gas station.")
+        assert "Zoë" in say("Where is the nearest gas station?")
         Path("kb.csv").write_text(PLACES + '"unclosed')
         assert "kb.csv:4: not valid CSV" in say("What is the address?")
         Path("kb.csv").write_text(PLACES.replace("17 Rue d'Été", "9 New Road"))

@@ -31,7 +31,7 @@ def write_corpus(count=60):
 
 def test_glmp_learns_a_users_corpus_and_never_overwrites_unasked(run, refusal):
     write_corpus()
-    command = "train glmp talk.jsonl --out models/m --set width=32 --set training.epochs=60"
+    command = "train glmp talk.jsonl --out models/m --set width=32"
     said = run(command).stderr
     assert "54 dialogues of 54 turns" in said and "108 entities. 9 (8.3%) cannot be copied" in said
     kb = [

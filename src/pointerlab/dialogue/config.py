@@ -85,4 +85,6 @@ AnyModelConfig = Annotated[
 class GreedyConfig(Settings):
     record: bool = False
     """R: copy no slot twice in a reply."""
+    match_relations: bool = False
+    """Not in the paper: where some KB line has a tag's type as its relation, GLMP copies from no other line."""
     longest_reply: PositiveInt = 100

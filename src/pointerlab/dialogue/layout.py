@@ -58,10 +58,10 @@ def _smd_facts(row: dict[str, str], token: Callable[[str], str]) -> Iterator[Fac
     row = {column: value for column, value in row.items() if column not in NUMBERING_COLUMNS}
     if not row:
         return
-    naming = _naming_column(row)
-    if naming == "location" and row.keys() & set(kvret.DAYS):
+    if "location" in row and row.keys() & set(kvret.DAYS):
         yield from _weather_facts(row, token)
         return
+    naming = _naming_column(row)
     domain = "schedule" if naming == "event" else "navigate"
     name, usual = token(row.pop(naming)), [column for column in kvret.COLUMNS[domain] if column in row]
     details = {column: token(row[column]) for column in [*usual, *row]}
@@ -75,8 +75,8 @@ def _weather_facts(row: dict[str, str], token: Callable[[str], str]) -> Iterator
     place = token(row.pop("location"))
     if "today" in row:
         yield "today", token(row.pop("today"))
-    for day, forecast in row.items():
-        parts = kvret.FORECAST.fullmatch(forecast)
-        sky, *temperatures = map(token, parts.groups() if parts else [forecast])
+    for day in dict.fromkeys([*(day for day in kvret.DAYS if day in row), *row]):
+        parts = kvret.FORECAST.fullmatch(row[day])
+        sky, *temperatures = map(token, parts.groups() if parts else [row[day]])
         yield place, day, sky
         yield from ((place, day, *pair) for pair in zip(("low", "high"), temperatures, strict=False))

@@ -45,18 +45,23 @@ class Responder:
     def __init__(self, model: DialogueModel, conventions: Conventions) -> None:
         self.model, self.conventions = model, conventions
         self.speller = Speller(conventions.style, model.lexicon.words)
-        self.decoding = GreedyConfig(record=conventions.style == "kvret")
+
+    def decoding(self, typed: bool) -> GreedyConfig:
+        """A corpus of tokens is decoded as the paper decodes it."""
+        return GreedyConfig(record=self.conventions.style == "kvret", match_relations=typed)
 
     def chat(self, kb: Sequence[Mapping[str, Any] | Sequence[Any]] = ()) -> "Chat":
         return Chat(self, kb)
 
     def respond(self, source: Source, batch_size: int | None = None) -> Iterator[Answer]:
         """An answer for each system turn, given the file's own turns before it. A fault is raised first."""
-        work = sum(_slots(dialogue) * len(dialogue.turns) for dialogue, _, _ in self._read(source))
+        work, typed = 0, False
+        for dialogue, _, conversation in self._read(source):
+            work, typed = work + _slots(dialogue) * len(dialogue.turns), typed or bool(conversation)
         for chunk in _chunks(self._read(source)):
             examples = build_examples([dialogue for dialogue, _, _ in chunk], {}, self.model.lexicon.words)
             with plain_operations(work < FEW_SLOTS):
-                replies = decode(self.model, examples, self.decoding, turns_at_once=batch_size)
+                replies = decode(self.model, examples, self.decoding(typed), turns_at_once=batch_size)
             owners = (reading for reading in chunk for _ in reading.dialogue.turns)
             for turn, (reply, reading) in enumerate(zip(replies, owners, strict=True)):
                 yield reading.answer(reply, examples, turn)
@@ -149,7 +154,9 @@ class Chat:
         examples = build_examples([reading.dialogue], {}, model.lexicon.words)
         last = len(examples) - 1
         with plain_operations():
-            [reply] = model.decoder(model.batcher(examples), self.responder.decoding)(np.array([last]))
+            [reply] = model.decoder(model.batcher(examples), self.responder.decoding(typed=True))(
+                np.array([last])
+            )
         conversation.turns[-1] = conversation.turns[-1]._replace(reply=reply.text.split())
         return reading.answer(reply, examples, last)
 

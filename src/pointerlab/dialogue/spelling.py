@@ -60,7 +60,7 @@ class Speller:
 
     def untouched(self, token: str, utterances: Iterable[str]) -> str:
         """A token as it was typed in the first utterance that has it."""
-        words = WORD.findall(token)
+        words = re.findall(r"\d+|[^\W\d_]+", token)
         pattern = re.compile(r"(?<![^\W_])" + r"[\W_]*".join(map(re.escape, words)) + r"(?![^\W_])", re.I)
         found = next(filter(None, map(pattern.search, utterances)), None) if words else None
         # A mark at either end, as in $5, would be lost.

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from pointerlab.arrays import Array
-from pointerlab.dialogue.batches import Batcher
+from pointerlab.dialogue.batches import Batcher, Context
 from pointerlab.dialogue.config import GreedyConfig
 from pointerlab.dialogue.models.model import GENERATED, Reply
 from pointerlab.dialogue.vocabulary import START, STOP, TAG_PREFIX, shown
@@ -38,7 +38,8 @@ class GlmpDecoder:
         filled, tags = sketch.copy(), np.flatnonzero(self.is_tag[sketch])
         sources = np.full(len(sketch), GENERATED)
         if len(tags):
-            slots = self._copy(encoding, states[context.memory.tensor(tags)], turns[tags])
+            unfit = self._unfit(context, sketch[tags], turns[tags]) if self.config.match_relations else None
+            slots = self._copy(encoding, states[context.memory.tensor(tags)], turns[tags], unfit)
             slots += context.memory.offsets[turns[tags]]
             filled[tags], sources[tags] = context.objects[slots], context.rows[slots]
         ends = np.searchsorted(turns, np.arange(len(context.memory) + 1)).tolist()
@@ -77,12 +78,25 @@ class GlmpDecoder:
         turns, order = turns.sort(stable=True)
         return turns.cpu().numpy(), words[order].cpu().numpy(), states.index_select(0, order)
 
-    def _copy(self, encoding: "Encoding", states: Tensor, turns: Array) -> Array:
+    def _unfit(self, context: Context, tags: Array, turns: Array) -> Array:
+        """(tags, most slots): the KB lines of other relations, for each tag that is some line's relation."""
+        examples, memory = self.batcher.examples, context.memory
+        relations = np.full((len(memory), memory.longest), None)
+        in_kb = (context.word_of_slot[:, 0].cpu().numpy() < 0) & (context.rows > 0)
+        owners = np.repeat(np.arange(len(memory)), memory.lengths)
+        relations[owners[in_kb], memory.places[in_kb]] = self.words[examples.slots[context.rows[in_kb], 1]]
+        wanted = np.array([tag.removeprefix(TAG_PREFIX) for tag in self.words[tags]], object)
+        fitting = relations[turns] == wanted[:, None]
+        return np.asarray(relations[turns].astype(bool) & ~fitting & fitting.any(1, keepdims=True))
+
+    def _copy(self, encoding: "Encoding", states: Tensor, turns: Array, unfit: Array | None) -> Array:
         """The slot for each tag: argmax(L ⊙ R), never the null slot."""
         memory = encoding.memory
         asking = Segments(np.bincount(turns, minlength=len(memory)), memory.device)
         scores = self.model.point(encoding, states, asking).cpu().numpy()
         scores[np.arange(len(turns)), memory.lengths[turns] - 1] = -np.inf
+        if unfit is not None:
+            scores[unfit] = -np.inf
         slots: Array = scores.argmax(1)
         if self.config.record:
             for earlier in range(1, asking.longest):

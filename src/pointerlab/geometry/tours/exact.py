@@ -85,7 +85,7 @@ def _branch_and_bound(distances: Array, nodes: int) -> tuple[Array, bool]:
     """Improve a tour until Held and Karp's bound shows that none is shorter, or the nodes run out."""
     n, (tour, shortest) = len(distances), _good_tour(distances)
     stack, cooling = [(np.zeros((n, n), np.int8), np.zeros(n))], 1 - 1 / n
-    while stack and nodes:
+    while len(stack) > 0 and nodes > 0:
         (states, penalties), nodes = stack.pop(), nodes - 1
         bound, edges, usage = _ascend(distances, states, penalties, shortest, cooling)
         cooling = 0.9
@@ -101,7 +101,7 @@ def _branch_and_bound(distances: Array, nodes: int) -> tuple[Array, bool]:
             child = states.copy()
             _settle(child, a, b, state)
             stack.append((child, penalties.copy()))
-    return tour, not stack
+    return tour, len(stack) == 0
 
 
 @numba.njit(cache=True)  # type: ignore[untyped-decorator]
