@@ -45,7 +45,7 @@ runs:
     data: babi1
     seeds: [1]
     model: {name: glmp, hops: 3, width: 64, embedding_scale: 0.3}
-    training: {epochs: 10, batch_size: 32, learning_rate: 0.008, evaluations: 2}
+    training: {epochs: 20, batch_size: 32, learning_rate: 0.004, evaluations: 4}
     decoding: {}
 
   babi1-glmp-k6:
@@ -53,7 +53,7 @@ runs:
     data: babi1
     seeds: [1]
     model: {name: glmp, hops: 6, width: 64, embedding_scale: 0.3}
-    training: {epochs: 10, batch_size: 32, learning_rate: 0.008, evaluations: 2}
+    training: {epochs: 20, batch_size: 32, learning_rate: 0.004, evaluations: 4}
     decoding: {}
 
   babi1-glmp-k1-no-h:

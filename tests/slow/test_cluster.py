@@ -3,6 +3,7 @@
 import ipaddress
 import json
 import os
+import secrets
 import socket
 import subprocess
 import sys
@@ -15,8 +16,10 @@ import pytest
 import requests
 from mlflow import MlflowClient
 
-QUIET = {
+SETTINGS = {
     "RAY_USAGE_STATS_ENABLED": "0",
+    "RAY_AUTH_MODE": "token",
+    "RAY_AUTH_TOKEN": secrets.token_hex(32),
     "MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false",
     # Otherwise Ray swaps 127.0.0.1 for the machine's outer address.
     "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
@@ -57,7 +60,7 @@ def serving(command, folder):
     """In a folder and with a cache of its own."""
     folder.mkdir()
     program, *arguments = command.split()
-    environment = os.environ | QUIET | {"XDG_CACHE_HOME": str(folder)}
+    environment = os.environ | SETTINGS | {"XDG_CACHE_HOME": str(folder)}
     with (folder / "log").open("w") as log:
         command = [Path(sys.executable).with_name(program), *arguments]
         process = psutil.Popen(command, cwd=folder, env=environment, stdout=log, stderr=subprocess.STDOUT)
@@ -81,7 +84,8 @@ def cluster(tmp_path):
             ("other", f"--address 127.0.0.1:{port}"),
         ):
             processes.append(stack.enter_context(serving(f"{node} {role}", tmp_path / name)))
-            eventually(lambda: "Ray runtime started" in processes[-1].log.read_text())
+            eventually(lambda: processes[-1].poll() or "Ray runtime started" in processes[-1].log.read_text())
+            assert not processes[-1].poll(), processes[-1].log.read_text()
         eventually(lambda: requests.get(f"http://127.0.0.1:{tracking}/health", timeout=5).ok)
         yield f"127.0.0.1:{port}", f"http://127.0.0.1:{tracking}", processes
 
@@ -97,11 +101,12 @@ def listening_addresses(processes):
 
 def test_results_equal_the_local_ones_though_a_node_is_lost(fresh_project, finished_project, cluster):
     project, (address, tracking, processes) = fresh_project, cluster
-    project.environment |= QUIET | {"MLFLOW_TRACKING_URI": tracking}
+    project.environment |= SETTINGS | {"MLFLOW_TRACKING_URI": tracking}
     driver = project.start(f"pointerlab repro --cluster {address} --only talk,tour")
     logs = project.folder / "artifacts/core/logs"
 
-    eventually(lambda: "s left" in (logs / "train@tour.log").read_text())
+    eventually(lambda: driver.poll() or "s left" in (logs / "train@tour.log").read_text())
+    assert not driver.poll(), driver.stdout.read()
     addresses = list(listening_addresses([*processes, psutil.Process(driver.pid)]))
     trainers = [m for node in processes[1:] for m in family(node) if "Training" in " ".join(m.cmdline())]
     for trainer in trainers:

@@ -4,7 +4,7 @@ import signal
 
 from mlflow import MlflowClient
 
-SWEEP = "pointerlab sweep tour --try epochs=0.01,3 --try learning_rate=0.01 --seeds 1,2 --jobs 2"
+SWEEP = "pointerlab sweep tour --try epochs=0.01,12 --try learning_rate=0.01 --seeds 1,2 --jobs 2"
 
 
 def test_a_killed_sweep_continues_and_tests_only_the_best_on_dev(project):
@@ -16,7 +16,7 @@ def test_a_killed_sweep_continues_and_tests_only_the_best_on_dev(project):
     output = project.run(f"{SWEEP} --json")
     assert output.count("done: sweep@") <= 3 + 1
     result = json.loads(output.splitlines()[-1])
-    assert result["best"] == {"training.epochs": 3, "training.learning_rate": 0.01}
+    assert result["best"] == {"training.epochs": 12, "training.learning_rate": 0.01}
     assert result["trials"][0]["merit"] > result["trials"][1]["merit"]
     assert (project.folder / "reports/core/runs/tour.json").read_text() == before
 
@@ -26,7 +26,7 @@ def test_a_killed_sweep_continues_and_tests_only_the_best_on_dev(project):
     children = [run for run in runs if run.data.tags.get("mlflow.parentRunId") == parent.info.run_id]
     assert sorted((run.data.params["training.epochs"], "n6/gap" in run.data.metrics) for run in children) == [
         *[("0.01", False)] * 2,
-        *[("3.0", True)] * 2,
+        *[("12.0", True)] * 2,
     ]
     assert {run.info.status for run in [parent, *children]} == {"FINISHED"}
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from pointerlab.api import PointerlabError, load_responder
+from pointerlab.api import PointerlabError, load_responder, read_kb
 from pointerlab.dialogue.conversation import Conversation
 from pointerlab.dialogue.corpus import read_corpus
 from pointerlab.dialogue.kb import entries_of
@@ -58,12 +58,7 @@ def test_babi5_searches_the_kb_after_its_call():
         )
     ]
     chat = load_responder("babi5").chat(kb)
-    said = (
-        "Hello!",
-        "Can you book a table for two in Paris, with Italian food, in a cheap price range?",
-        "",
-        "",
-    )
+    said = "Hello!", "Can you book a table with Italian food, in Paris, for two?", "", "Cheap, please.", ""
     assert [chat.say(text).text for text in said][-1] == "api_call Italian Paris two cheap"
     assert chat.say("").text == "what do you think of this option: La Nonna"
 
@@ -119,7 +114,8 @@ def test_the_bundled_model_gives_its_runs_score_at_any_batch_size(run, mirror):
 
 
 def test_respond_answers_json_lines_in_the_users_words_and_finds_a_fault_first(run, refusal):
-    kb = [{"poi": "Zoë's Fuel", "poi_type": "gas station", "distance": "4 miles", "address": "17 High St"}]
+    Path("kb.csv").write_text(PLACES)
+    kb = read_kb(Path("kb.csv"))
     line = json.dumps(
         {"messages": [{"role": "user", "content": "Where's the nearest Gas Station?"}], "kb": kb}
     )

@@ -34,7 +34,7 @@ def connect(address: str) -> Any:
                     raise ValueError("expected HOST:PORT or ray://HOST:PORT")
                 socket.create_connection((place.hostname, place.port), CONNECT_SECONDS).close()
                 ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
-            except (OSError, ValueError, RuntimeError) as error:
+            except (OSError, ValueError, RuntimeError, ray.exceptions.RayError) as error:
                 raise PointerlabError(
                     f"cannot reach the cluster {address}: {' '.join(str(error).split())}"
                 ) from error

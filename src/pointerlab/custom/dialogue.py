@@ -1,6 +1,8 @@
 """A user's corpus as a training task."""
 
+from collections import Counter
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
     from pointerlab.training.session import MakeTask
 
 HELD_OUT = 10
+FEWEST_DIALOGUES_OF_AN_ENTITY = 4
 
 
 def dialogue_task(
@@ -48,18 +51,31 @@ def dialogue_task(
 
         kind, conventions = MODELS[recipe.model.name], conventions_of(dialogues, corpus.typed)
         replies = dict.fromkeys(" ".join(turn.reply) for dialogue in dialogues for turn in dialogue.turns)
-        model = kind(recipe.model, Lexicon(examples.words, list(replies) * kind.uses_candidates)).to(device)
-        scored = ScoredSet(
-            build_examples(gold, {}, examples.words), lambda r: score_smd(gold, r, held_out.types)
-        )
+        words = _without_rare_entities(examples.words, corpus) if kind.copies else examples.words
+        model = kind(recipe.model, Lexicon(words, list(replies) * kind.uses_candidates)).to(device)
+        scored = ScoredSet(build_examples(gold, {}, words), lambda r: score_smd(gold, r, held_out.types))
         has_entities = any(turn.entities for dialogue in gold for turn in dialogue.turns)
         merit = ["bleu", "response_accuracy", *["entity_f1"] * has_entities]
         task = DialogueTask(
-            model, examples, {"": scored}, GreedyConfig(record=conventions.style == "kvret"), merit
+            model,
+            build_examples(dialogues, corpus.types, words),
+            {"": scored},
+            GreedyConfig(record=conventions.style == "kvret"),
+            merit,
         )
         return task, DialogueDescription.of(recipe.model, model, conventions)
 
     return make_task, len(examples)
+
+
+def _without_rare_entities(words: list[str], corpus: Corpus) -> list[str]:
+    """A model would learn such a value's one dialogue by heart, where it should learn to copy the unseen."""
+    seen = Counter(
+        word
+        for dialogue in corpus.dialogues
+        for word in set(chain(*dialogue.facts, *(turn.user + turn.reply for turn in dialogue.turns)))
+    )
+    return [word for word in words if word not in corpus.types or seen[word] >= FEWEST_DIALOGUES_OF_AN_ENTITY]
 
 
 def _split(corpus: Corpus, path: Path) -> tuple[Corpus, Corpus]:

@@ -27,7 +27,10 @@ def facts_of(entry: Entry, speller: Speller, token: Callable[[str], str]) -> Ite
         name, details = token(row.pop(naming)), {column: token(value) for column, value in row.items()}
         if speller.style == "typed":
             yield from _naming_lines(list(details.values()), naming, name)
-        yield from ((name, column, value) for column, value in details.items())
+        for column, value in details.items():
+            # Unseen names all look alike to a model, so a line needs more of its row to be told by.
+            others = [other for key, other in details.items() if key != column and speller.style == "typed"]
+            yield name, *others[: MAX_FACT_TOKENS - 3], column, value
 
 
 @lru_cache(maxsize=1024)

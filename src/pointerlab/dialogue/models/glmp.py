@@ -37,6 +37,8 @@ class Encoding(NamedTuple):
 
 
 class Glmp(DialogueModel):
+    copies = True
+
     def __init__(self, config: GlmpConfig, lexicon: Lexicon) -> None:
         super().__init__(config, lexicon)
         self.config, width, vocabulary_size = config, config.width, len(lexicon.words)

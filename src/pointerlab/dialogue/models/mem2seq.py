@@ -27,6 +27,7 @@ WORD_POSITION = 3
 
 
 class Mem2Seq(DialogueModel):
+    copies = True
     unsayable: Tensor
 
     def __init__(self, config: Mem2SeqConfig, lexicon: Lexicon) -> None:

@@ -40,6 +40,8 @@ class DialogueModel(nn.Module, ABC):
     pads = False
     """Whether a batch costs as much as if every turn were its longest."""
     uses_candidates = False
+    copies = False
+    """Whether it can say a word that is not in its vocabulary."""
 
     def __init__(self, config: ModelConfig, lexicon: Lexicon) -> None:
         super().__init__()

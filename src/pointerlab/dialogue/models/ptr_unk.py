@@ -19,6 +19,8 @@ from pointerlab.kernels.segments import Segments
 
 
 class PtrUnk(Seq2SeqAttention):
+    copies = True
+
     def __init__(self, config: Seq2SeqConfig, lexicon: Lexicon) -> None:
         super().__init__(config, lexicon)
         self.switch = nn.Sequential(Linear(config.width, config.width), nn.Tanh(), Linear(config.width, 1))
