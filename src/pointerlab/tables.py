@@ -14,6 +14,7 @@ from pointerlab.files import read_lines
 SEPARATORS = "\t", ";", "|", ","
 SPACES = " "
 SAMPLE_ROWS = 200
+TOTAL = re.compile(r"(grand )?(totals?|sum):?", re.IGNORECASE)
 
 
 class Row(NamedTuple):
@@ -39,6 +40,13 @@ def read_rows(path: Path, separator: str, most: int, what: str) -> list[Row]:
     rows = list(islice(_rows(path, separator, strict=True), most + SAMPLE_ROWS))
     if len(rows) == most + SAMPLE_ROWS:
         raise InputError(path, None, f"has more than the limit of {most:,} {what}")
+    if (
+        len(rows) > 2
+        and TOTAL.fullmatch(rows[-1].cells[0])
+        and any(map(str.isdigit, "".join(rows[-1].cells)))
+    ):
+        cause = f"{rows[-1].cells[0]!r} looks like a row of sums; delete it, or if it is none, move it up"
+        raise InputError(path, rows[-1].line, cause)
     return rows
 
 
@@ -52,7 +60,7 @@ def _rows(path: Path, separator: str, strict: bool) -> Iterator[Row]:
             cells = [cell.strip() for cell in record]
             while cells and not cells[-1]:
                 cells.pop()
-            if cells:
+            if cells and not cells[0].startswith("```"):
                 yield Row(line, cells)
             line = reader.line_num + 1
     except csv.Error as error:

@@ -3,12 +3,13 @@
 import ipaddress
 import json
 import os
+import re
 import secrets
 import socket
 import subprocess
 import sys
 import time
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
@@ -18,12 +19,23 @@ from mlflow import MlflowClient
 
 SETTINGS = {
     "RAY_USAGE_STATS_ENABLED": "0",
+    "RAY_worker_niceness": "0",
     "RAY_AUTH_MODE": "token",
     "RAY_AUTH_TOKEN": secrets.token_hex(32),
     "MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false",
     # Otherwise Ray swaps 127.0.0.1 for the machine's outer address.
     "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
 }
+NODES = """
+import signal
+from ray.cluster_utils import Cluster
+
+node = {"num_cpus": 1, "num_gpus": 0, "object_store_memory": 10**8}
+cluster = Cluster(True, head_node_args=node | {"include_dashboard": False})
+[raylet] = cluster.add_node(**node).all_processes["raylet"]
+print("ready", cluster.address, raylet.process.pid, flush=True)
+signal.pause()
+"""
 WEIGHTS = "artifacts/core/models/{}/seed1/weights.safetensors"
 
 
@@ -59,7 +71,7 @@ def kill(process):
 def serving(command, folder):
     """In a folder and with a cache of its own."""
     folder.mkdir()
-    program, *arguments = command.split()
+    program, *arguments = command
     environment = os.environ | SETTINGS | {"XDG_CACHE_HOME": str(folder)}
     with (folder / "log").open("w") as log:
         command = [Path(sys.executable).with_name(program), *arguments]
@@ -73,21 +85,17 @@ def serving(command, folder):
 
 @pytest.fixture
 def cluster(tmp_path):
-    port, tracking = free_port(), free_port()
-    node = "ray start --block --disable-usage-stats --node-ip-address 127.0.0.1 --num-cpus 1 --num-gpus 0"
-    node += " --object-store-memory 100000000"
-    with ExitStack() as stack:
-        server = f"mlflow server --host 127.0.0.1 --port {tracking} --workers 1"
-        processes = [stack.enter_context(serving(server, tmp_path / "server"))]
-        for name, role in (
-            ("head", f"--head --port {port} --include-dashboard false"),
-            ("other", f"--address 127.0.0.1:{port}"),
-        ):
-            processes.append(stack.enter_context(serving(f"{node} {role}", tmp_path / name)))
-            eventually(lambda: processes[-1].poll() or "Ray runtime started" in processes[-1].log.read_text())
-            assert not processes[-1].poll(), processes[-1].log.read_text()
-        eventually(lambda: requests.get(f"http://127.0.0.1:{tracking}/health", timeout=5).ok)
-        yield f"127.0.0.1:{port}", f"http://127.0.0.1:{tracking}", processes
+    port = free_port()
+    command = f"mlflow server --host 127.0.0.1 --port {port} --workers 1".split()
+    with (
+        serving(command, tmp_path / "server") as server,
+        serving(["python", "-c", NODES], tmp_path / "ray") as nodes,
+    ):
+        eventually(lambda: nodes.poll() or re.search(r"^ready .*\n", nodes.log.read_text(), re.MULTILINE))
+        assert not nodes.poll(), nodes.log.read_text()
+        address, raylet = re.findall(r"^ready (\S+) (\d+)", nodes.log.read_text(), re.MULTILINE)[0]
+        eventually(lambda: requests.get(f"http://127.0.0.1:{port}/health", timeout=5).ok)
+        yield address, f"http://127.0.0.1:{port}", [server, nodes], psutil.Process(int(raylet))
 
 
 def listening_addresses(processes):
@@ -100,7 +108,7 @@ def listening_addresses(processes):
 
 
 def test_results_equal_the_local_ones_though_a_node_is_lost(fresh_project, finished_project, cluster):
-    project, (address, tracking, processes) = fresh_project, cluster
+    project, (address, tracking, processes, second_node) = fresh_project, cluster
     project.environment |= SETTINGS | {"MLFLOW_TRACKING_URI": tracking}
     driver = project.start(f"pointerlab repro --cluster {address} --only talk,tour")
     logs = project.folder / "artifacts/core/logs"
@@ -111,7 +119,7 @@ def test_results_equal_the_local_ones_though_a_node_is_lost(fresh_project, finis
     trainers = [m for node in processes[1:] for m in family(node) if "Training" in " ".join(m.cmdline())]
     for trainer in trainers:
         trainer.kill()
-    kill(processes[2])
+    kill(second_node)
     output = driver.communicate(timeout=600)[0]
     assert driver.returncode == 0, output
     assert len(addresses) > 5 and all(address.is_loopback for address in addresses), addresses

@@ -86,5 +86,5 @@ class GreedyConfig(Settings):
     record: bool = False
     """R: copy no slot twice in a reply."""
     match_relations: bool = False
-    """Not in the paper: where some KB line has a tag's type as its relation, GLMP copies from no other line."""
+    """Not in the paper: where KB lines have a tag's type as their relation, GLMP copies from no other."""
     longest_reply: PositiveInt = 100

@@ -10,6 +10,7 @@ import matplotlib.style
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
+from matplotlib.colors import PowerNorm
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullFormatter, StrMethodFormatter
 
@@ -55,7 +56,7 @@ def memory(picture: dict[str, Any]) -> Figure:
         axis.set_title(title)
         axis.tick_params(length=0)
         if columns:
-            mesh = axis.pcolormesh(shares, cmap="Blues", vmin=0, vmax=1)
+            mesh = axis.pcolormesh(shares, cmap="Blues", norm=PowerNorm(0.5, 0, 1))
     axes[0].set_yticks(np.arange(len(slots)) + 0.5, slots, fontsize=8)
     axes[0].set_xticks([])
     axes[0].invert_yaxis()

@@ -50,7 +50,8 @@ def figures_of(evidence: Evidence) -> list[Figure]:
             "memory",
             "GLMP's memory",
             "The memory of a model trained on SMD, for a request that we wrote. From the left: the global "
-            "pointer G, then the local pointer at each word of the sketch, without G and with it.",
+            "pointer G, then the local pointer at each word of the sketch, without G and with it. A tag is "
+            "filled from its likeliest slot other than the null one.",
             "memory",
             _memory(evidence),
         ),

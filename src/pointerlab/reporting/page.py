@@ -49,7 +49,7 @@ def page_of(title: str, markdown: str, images: Mapping[str, str]) -> str:
 
 
 def _coloured(text: str) -> str:
-    pattern = rf"\b({'|'.join(VERDICTS)})\b"
+    pattern = rf"\b({'|'.join(VERDICTS)})\b(?! \w)"
     return re.sub(
         pattern, lambda word: f'<span class="{VERDICTS[word[0]]}">{word[0]}</span>', str(Markup.escape(text))
     )
