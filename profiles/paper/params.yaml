@@ -606,7 +606,7 @@ runs:
     seeds: [1]
     model: {name: ptrnet, width: 128, attention: 128, gate_spread: 1}
     training: {epochs: 4, batch_size: 256, optimiser: soap, learning_rate: 0.008, weight_decay: 0.02, clip: 2}
-    decoding: {beam: 32}
+    decoding: {beam: 128}
 
   tsp50-a1-ptrnet:
     domain: geometry
