@@ -79,6 +79,8 @@ class Segments:
 
     def pad(self, rows: Tensor) -> Tensor:
         """(rows, width) to (sequences, longest, width), with zeros."""
+        if len(rows) == len(self) * self.longest:
+            return rows.reshape(len(self), self.longest, -1)
         padded = rows.new_zeros(len(self) * self.longest, rows.shape[1])
         return padded.index_copy(0, self._padded_rows, rows).view(len(self), self.longest, -1)
 
