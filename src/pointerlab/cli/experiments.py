@@ -102,6 +102,8 @@ def compare(
 
     if bool(task) != bool(gold):
         raise click.UsageError("--task and --gold go together")
+    if (split and task) or (entities and not task):
+        raise click.UsageError("--split applies to runs only, and --entities to files only")
     if task and gold:
         first, second = (side_of_files(names, task, gold, entities) for names in (a, b))
     else:

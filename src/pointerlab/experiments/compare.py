@@ -2,7 +2,7 @@
 
 import glob
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ import numpy as np
 
 from pointerlab.arrays import Array
 from pointerlab.bootstrap import Interval, redraw
-from pointerlab.errors import PointerlabError
+from pointerlab.errors import InputError, PointerlabError
 from pointerlab.files import sha256_of
 from pointerlab.reporting.cells import in_order
 from pointerlab.reporting.details import read_details, summariser
@@ -41,6 +41,14 @@ class Difference(NamedTuple):
     interval: Interval
 
 
+class _Places(NamedTuple):
+    record: Path
+    details: Path
+    data: Path
+    outputs: list[Path]
+    """The folders that may hold its predictions."""
+
+
 def side_of_files(names: str, task: str, gold: Path, entities: Path | None) -> Side:
     """`names` is a file, or several between commas, or a pattern."""
     parts = [names] if Path(names).exists() else names.split(",")
@@ -57,54 +65,62 @@ def _matching(pattern: str) -> list[Path]:
 
 def side_of_run(name: str, profile: str, split: str | None) -> Side:
     """`name` is RUN, PROFILE/RUN or a sweep's folder, and may end in seeds, as in @1,2."""
-    wanted = RUN.fullmatch(name)
-    run = wanted["run"] if wanted else ""
-    profile, _, bare = run.rpartition("/") if "/" in run else (profile, "", run)
-    metric_file, details_file = (
-        Path("reports", profile, "runs", f"{bare}.json"),
-        Path("reports", profile, "details", f"{bare}.npz"),
-    )
-    if is_sweep := Path(run, "best.json").is_file():
-        metric_file, details_file = Path(run, "best.json"), Path(run, "best.npz")
-    if not (wanted and metric_file.is_file()):
-        hint = (
-            "a file of predictions needs --task and --gold"
-            if Path(name).is_file()
-            else f"there is no {metric_file}"
-        )
+    parts = RUN.fullmatch(name)
+    run, chosen_seeds = parts.group("run", "seeds") if parts else ("", None)
+    places = _places_of(run, profile)
+    if not places.record.is_file():
+        hint = f"there is no {places.record}"
+        if Path(name).is_file():
+            hint = "a file of predictions needs --task and --gold"
         raise PointerlabError(f"{name} is not a finished run or sweep: {hint}")
-    record, tallies = read_record(metric_file), read_details(details_file).tallies
-    split = split or (
-        "test" if "test" in tallies else max(tallies, key=lambda name: in_order((name,), ("split",)))
-    )
-    if split not in tallies:
-        raise PointerlabError(f"{name} was tested on {', '.join(tallies)}, not on {split}")
-    seeds = (
-        list(dict.fromkeys(map(int, wanted["seeds"].split(",")))) if wanted["seeds"] else list(tallies[split])
-    )
-    if missing := set(seeds) - tallies[split].keys():
-        raise PointerlabError(f"{run} has the seeds {list(tallies[split])}, not {min(missing)}")
-    task = record.task.removeprefix("sim-")
-    task = task if task in ("smd", "hull", "delaunay", "tsp") else "babi"
-    side = Side(
-        task, record.data.get(f"{split}.txt", ""), [tallies[split][seed] for seed in seeds], [], [], split
-    )
-    artifacts = (
-        Path(run).parents[1] if is_sweep and len(Path(run).parents) > 1 else Path("artifacts", profile)
-    )
-    saved = (Path(run) if is_sweep else artifacts).glob(
-        f"{'*/' * is_sweep}predictions/{record.run}/seed{seeds[0]}/{split}.txt"
-    )
-    gold = next(
-        (file for file in artifacts.glob(f"data/*/{split}.txt") if sha256_of(file) == side.test), None
-    )
-    if gold and (predictions := next(saved, None)):
-        scored = score_file(task, gold, predictions)
-        # Predictions left by an earlier run of this name are not this run's.
-        if all(
-            np.allclose(scored.tally[column], values, atol=1e-4) for column, values in side.tallies[0].items()
-        ):
-            return Side(task, side.test, side.tallies, scored.gold, scored.predicted, split)
+    record, by_split = read_record(places.record), read_details(places.details).tallies
+    split = split or _default_split(list(by_split))
+    if split not in by_split:
+        raise PointerlabError(f"{name} was tested on {', '.join(by_split)}, not on {split}")
+    by_seed = by_split[split]
+    seeds = list(dict.fromkeys(map(int, chosen_seeds.split(",")))) if chosen_seeds else list(by_seed)
+    if missing := set(seeds) - by_seed.keys():
+        raise PointerlabError(f"{run} has the seeds {list(by_seed)}, not {min(missing)}")
+    tallies = [by_seed[seed] for seed in seeds]
+    side = Side(_scored_as(record.task), record.data.get(f"{split}.txt", ""), tallies, [], [], split)
+    saved = [
+        folder / "predictions" / record.run / f"seed{seeds[0]}" / f"{split}.txt" for folder in places.outputs
+    ]
+    return _with_texts(side, places.data, list(filter(Path.is_file, saved)))
+
+
+def _places_of(run: str, profile: str) -> _Places:
+    if (sweep := Path(run).resolve()).joinpath("best.json").is_file():
+        data = sweep.parent.parent / "data"
+        return _Places(sweep / "best.json", sweep / "best.npz", data, sorted(sweep.iterdir()))
+    if "/" in run:
+        profile, _, run = run.rpartition("/")
+    reports, artifacts = Path("reports", profile), Path("artifacts", profile)
+    record, details = reports / "runs" / f"{run}.json", reports / "details" / f"{run}.npz"
+    return _Places(record, details, artifacts / "data", [artifacts])
+
+
+def _default_split(splits: list[str]) -> str:
+    return "test" if "test" in splits else max(splits, key=lambda name: in_order((name,), ("split",)))
+
+
+def _scored_as(task: str) -> str:
+    task = task.removeprefix("sim-")
+    return task if task in ("smd", "hull", "delaunay", "tsp") else "babi"
+
+
+def _with_texts(side: Side, data: Path, saved: list[Path]) -> Side:
+    """From the file that scores as the side did. An earlier run, or a sweep's earlier winner, left others."""
+    gold = next((file for file in data.glob(f"*/{side.split}.txt") if sha256_of(file) == side.test), None)
+    if not gold:
+        return side
+    for predictions in saved:
+        try:
+            scored = score_file(side.task, gold, predictions)
+        except InputError:
+            continue
+        if all(np.allclose(scored.tally[k], values, atol=1e-4) for k, values in side.tallies[0].items()):
+            return replace(side, gold=scored.gold, predicted=scored.predicted)
     return side
 
 
@@ -120,13 +136,9 @@ def changed_most(a: Side, b: Side, count: int) -> list[tuple[int, float, float]]
     """Examples with their quality on each side: up to `count` gains, then as many losses."""
     before, after = (np.mean([_quality(tally) for tally in side.tallies], 0) for side in (a, b))
     change = (after - before).round(5)
-    picks = [
-        i
-        for sign in (-1, 1)
-        for i in np.argsort(sign * change, kind="stable")[:count].tolist()
-        if sign * change[i] < 0
-    ]
-    return [(index, before[index], after[index]) for index in picks]
+    gains = [index for index in np.argsort(-change, kind="stable")[:count].tolist() if change[index] > 0]
+    losses = [index for index in np.argsort(change, kind="stable")[:count].tolist() if change[index] < 0]
+    return [(index, before[index], after[index]) for index in gains + losses]
 
 
 def _quality(tally: Tally) -> Array:
