@@ -14,6 +14,7 @@ from pointerlab.files import read_lines
 SEPARATORS = "\t", ";", "|", ","
 SPACES = " "
 SAMPLE_ROWS = 200
+RULE = re.compile(r"(:?-+:?)?")
 TOTAL = re.compile(r"(grand )?(totals?|sum):?", re.IGNORECASE)
 
 
@@ -60,9 +61,14 @@ def _rows(path: Path, separator: str, strict: bool) -> Iterator[Row]:
             cells = [cell.strip() for cell in record]
             while cells and not cells[-1]:
                 cells.pop()
-            if cells and not cells[0].startswith("```"):
+            if cells and not _is_markdown(cells, separator):
                 yield Row(line, cells)
             line = reader.line_num + 1
     except csv.Error as error:
         if strict:
             raise InputError(path, line, f"not valid CSV ({error}); is a quote unclosed?") from error
+
+
+def _is_markdown(cells: list[str], separator: str) -> bool:
+    """A fence, or the rule under a header."""
+    return cells[0].startswith("```") or (separator == "|" and all(map(RULE.fullmatch, cells)))

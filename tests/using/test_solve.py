@@ -11,6 +11,7 @@ from scipy.spatial import ConvexHull, Delaunay
 
 from pointerlab.api import NoSolution, PointerlabError, load_solver
 from pointerlab.geometry.problems import PROBLEMS
+from pointerlab.geometry.scaling import in_unit_square
 from pointerlab.loading import BUNDLED
 
 TEN = np.random.default_rng(0).random((10, 2))
@@ -82,6 +83,36 @@ def test_what_is_no_triangulation_is_never_given(output):
     assert PROBLEMS["delaunay"].best_valid(square, [output, output, [1, 2, 5, 2, 3, 5, 3, 4, 5, 1, 4, 5]])
 
 
+def test_rounding_makes_no_flat_triangle_or_spike_valid():
+    for slope in range(1, 10):
+        points = in_unit_square(np.array([[0, 0], [1, slope], [3, 3 * slope], [-5, 7], [6, -1]], float))
+        assert PROBLEMS["delaunay"].best_valid(points, [[1, 2, 3, 1, 3, 4, 1, 2, 5, 2, 3, 5]]) is None
+        assert PROBLEMS["hull"].best_valid(points, [[1, 3, 2, 4]]) is None
+
+
+def test_points_that_differ_by_rounding_alone_are_one(run):
+    [answer] = solved(run, "hull --compare", "0,0\n0.3,0\n0,0.3\n0.30000000000000004,0")
+    assert (answer["solution"], answer["exact"]) == ([1, 2, 3], True)
+
+
+def test_sizes_past_the_largest_float(run, refusal):
+    points = "0,0\n1.7e308,0\n0,1.7e308"
+    assert solved(run, "hull", points) == [{"solution": [1, 2, 3], "area": None}]
+    assert solved(run, "tsp", points)[0]["length"] is None
+    assert "too large" in refusal("solve tsp --compare", points)
+
+
+def test_a_tour_is_no_reference_for_a_hull(run):
+    [answer] = solved(run, "hull --compare", "0 0 2 0 2 2 0 2 1 .5 output 1 5 2 3 4 1")
+    assert (answer["reference"], answer["reference_area"]) == ("exact", 4)
+
+
+def test_limits_are_met_before_any_solving(refusal, monkeypatch):
+    assert "over 2,000 points" in refusal("solve tsp --compare --model absent", "1,2\n" * 2001)
+    monkeypatch.setattr("pointerlab.cli.options.MAX_TEXT_BYTES", 10)
+    assert "standard input: larger than the limit" in refusal("solve tsp", "1,2\n" * 3)
+
+
 def test_points_that_leave_no_choice(run, refusal):
     line = "0,0\n3,3\n1,1\n2,2\n1,1\n"
     assert solved(run, "tsp", line) == [{"solution": [1, 3, 5, 4, 2], "length": pytest.approx(6 * 2**0.5)}]
@@ -122,6 +153,9 @@ def test_a_files_answers_can_be_scored_and_a_failed_instance_keeps_its_line(run)
 def test_an_input_is_never_overwritten(refusal):
     Path("p.csv").write_text("0,0\n1,0\n0,1\n")
     assert "is an input" in refusal("solve tsp p.csv --tour ./p.csv")
+    Path("p.opt.tour").write_text("1 2 3")
+    assert "is an input" in refusal("solve tsp p.csv --tour p.opt.tour")
+    assert "another output" in refusal("solve tsp p.csv --tour a.svg --plot a.svg")
 
 
 @pytest.mark.parametrize(

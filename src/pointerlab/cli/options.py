@@ -1,6 +1,5 @@
 """What several commands do with the files that they are given."""
 
-import shutil
 import sys
 import tempfile
 from collections.abc import Iterator, Sequence
@@ -10,6 +9,7 @@ from pathlib import Path
 import click
 
 from pointerlab.errors import InputError, PointerlabError
+from pointerlab.files import MAX_TEXT_BYTES
 
 FILE = click.Path(path_type=Path)
 
@@ -32,7 +32,10 @@ def rereadable(file: Path) -> Iterator[Path]:
             nullcontext(sys.stdin.buffer) if str(file) == "-" else file.open("rb") as source,
             copy.open("wb") as target,
         ):
-            shutil.copyfileobj(source, target)
+            while chunk := source.read(1 << 20):
+                target.write(chunk)
+                if target.tell() > MAX_TEXT_BYTES:
+                    raise InputError(name, None, f"larger than the limit of {MAX_TEXT_BYTES >> 30} GiB")
         try:
             yield copy
         except InputError as error:
@@ -40,7 +43,10 @@ def rereadable(file: Path) -> Iterator[Path]:
 
 
 def refuse_overwriting(outputs: Sequence[Path | None], inputs: Sequence[Path | None]) -> None:
+    places = [output.resolve() for output in filter(None, outputs)]
     for output in filter(None, outputs):
+        if output.is_dir() or places.count(output.resolve()) > 1:
+            raise PointerlabError(f"{output} is a folder or another output; choose another name")
         if output.exists() and any(
             given.exists() and given.samefile(output) for given in filter(None, inputs)
         ):

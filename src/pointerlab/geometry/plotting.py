@@ -6,11 +6,13 @@ from matplotlib import rc_context
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
+from pointerlab.errors import PointerlabError
 from pointerlab.files import replacing
 from pointerlab.geometry.edges import edges_of
 from pointerlab.geometry.instances import Instance, Solution
 
 MOST_LABELLED = 100
+LARGEST_DRAWN = 1e300
 
 
 @rc_context({"text.parse_math": False})
@@ -18,6 +20,8 @@ def plot(
     path: Path, title: str, problem: str, instance: Instance, solution: Solution, reference: Solution
 ) -> None:
     """The format follows the name's ending. `reference` may be empty."""
+    if abs(instance.points).max() > LARGEST_DRAWN:
+        raise PointerlabError(f"cannot draw coordinates larger than {LARGEST_DRAWN:g}")
     figure, points = Figure((7, 7), layout="constrained"), instance.points
     axis = figure.add_subplot(title=title)
     for label, drawn, colour, width in (

@@ -13,7 +13,7 @@ from pointerlab.geometry.instances import MAX_POINTS, Solution
 from pointerlab.geometry.models.ptrnet import PtrNet
 from pointerlab.geometry.models.sequence import SequenceModel
 from pointerlab.geometry.problems import PROBLEMS
-from pointerlab.geometry.scaling import in_unit_square
+from pointerlab.geometry.scaling import copies_of, in_unit_square
 from pointerlab.kernels.dispatch import plain_operations
 
 WIDEST_DEFAULT_BEAM, MAX_BEAM = 8, 1024
@@ -29,12 +29,8 @@ class NoSolution(PointerlabError):
 
 class Solver:
     def __init__(self, model: SequenceModel, problem: str, trained_on: range) -> None:
-        self.model, self.problem_name, self.problem, self.trained_on = (
-            model,
-            problem,
-            PROBLEMS[problem],
-            trained_on,
-        )
+        self.model, self.trained_on = model, trained_on
+        self.problem_name, self.problem = problem, PROBLEMS[problem]
 
     def solve(self, points: ArrayLike, beam: int | None = None) -> Solution:
         """Point numbers from 1: a polygon or a tour with no closing repeat, or triangles end to end."""
@@ -94,10 +90,8 @@ class _Distinct:
     """An instance's distinct points, in the unit square."""
 
     def __init__(self, points: Array) -> None:
-        places: dict[tuple[float, ...], list[int]] = {}
-        for number, point in enumerate(map(tuple, in_unit_square(points).tolist()), 1):
-            places.setdefault(point, []).append(number)
-        self.points, self.copies = in_unit_square(np.array(list(places))), list(places.values())
+        self.copies = copies_of(points)
+        self.points = in_unit_square(points[[numbers[0] - 1 for numbers in self.copies]])
 
 
 def _checked(instance: ArrayLike) -> Array:

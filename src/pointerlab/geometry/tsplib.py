@@ -55,7 +55,7 @@ def read_tsplib(path: Path) -> Instance:
         if keyword.endswith("_SECTION"):
             section = keyword
             _check_header(path, header, section)
-        elif not section or words[0][0].isalpha():
+        elif not section or (":" in line and words[0][0].isalpha()):
             header[keyword] = words[1].upper() if words[1:] else ""
         elif section == "NODE_COORD_SECTION":
             try:

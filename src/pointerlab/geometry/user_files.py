@@ -11,14 +11,14 @@ from pointerlab.errors import InputError
 from pointerlab.files import first_line, json_records, read_lines
 from pointerlab.geometry.files import stream_labelled
 from pointerlab.geometry.instances import MAX_POINTS, Instance
-from pointerlab.geometry.point_tables import AXES, ID_COLUMNS, read_point_table
+from pointerlab.geometry.point_tables import AXES, ID_COLUMNS, read_point_table, usable_names
 from pointerlab.geometry.problems.problem import Problem
 from pointerlab.geometry.tsplib import read_tsplib
 
 TSPLIB_LINE = re.compile(
     r"\s*(EDGE_WEIGHT_TYPE|DIMENSION)\s*[:\s]\s*\w+\s*$|\s*NODE_COORD_SECTION", re.IGNORECASE
 )
-NUMBERS_LINE = re.compile(r"(?:[-+\d.e]+\s+){5,}[-+\d.e]+$|.*\d\s+output\b", re.IGNORECASE)
+NUMBERS_LINE = re.compile(r"(?:[-+\d.e]+\s+){5,}[-+\d.e]+$|[-+\d.].*\d\s+output\b", re.IGNORECASE)
 
 
 def stream_instances(
@@ -95,7 +95,7 @@ def _from_json(value: Any) -> Iterator[Instance]:
         names, points = zip(
             *(_json_point(number, point) for number, point in enumerate(value, 1)), strict=True
         )
-        yield Instance(np.array(points, np.float64), names=None if None in names else list(map(str, names)))
+        yield Instance(np.array(points, np.float64), names=usable_names(list(names), len(names)))
 
 
 def _wrapped(value: Any) -> str | None:
@@ -103,7 +103,7 @@ def _wrapped(value: Any) -> str | None:
     return next((key for key in value if key.lower() in keys), None) if isinstance(value, dict) else None
 
 
-def _json_point(number: int, point: Any) -> tuple[Any, Any]:
+def _json_point(number: int, point: Any) -> tuple[str, Any]:
     name = None
     if isinstance(point, dict):
         fields = {key.lower(): value for key, value in point.items()}
@@ -111,4 +111,5 @@ def _json_point(number: int, point: Any) -> tuple[Any, Any]:
         point = [next((fields[key] for key in axis if key in fields), None) for axis in AXES]
     if not (isinstance(point, list) and len(point) == 2 and all(type(v) in (int, float) for v in point)):
         raise ValueError(f'point {number} is not two numbers, as in [1, 2] or {{"x": 1, "y": 2}}')
-    return name, point
+    # JSON can hold half of a character, which cannot be printed.
+    return "" if name is None else str(name).encode(errors="replace").decode(), point

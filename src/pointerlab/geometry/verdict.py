@@ -8,23 +8,29 @@ import shapely
 from pointerlab.geometry.instances import Instance, Solution
 from pointerlab.geometry.problems import PROBLEMS
 from pointerlab.geometry.problems.problem import without_closing_repeat
-from pointerlab.geometry.scaling import in_unit_square
+from pointerlab.geometry.scaling import copies_of, in_unit_square
 from pointerlab.geometry.tours.exact import best_tour
 
 MOST_FOR_A_REFERENCE_TOUR = 2000
 
 
 def measures(problem: str, instance: Instance, solution: Solution) -> dict[str, Any]:
-    if problem == "tsp":
-        return {"length": instance.tour_length(solution)}
+    """A size past the largest float is not finite."""
     if problem == "delaunay":
         return {"triangles": len(solution) // 3}
-    return {"area": float(shapely.Polygon(instance.points[np.subtract(solution, 1)]).area)}
+    with np.errstate(over="ignore", invalid="ignore"):
+        if problem == "tsp":
+            return {"length": instance.tour_length(solution)}
+        return {"area": float(shapely.Polygon(instance.points[np.subtract(solution, 1)]).area)}
 
 
 def comparison(problem: str, instance: Instance, solution: Solution) -> tuple[Solution, dict[str, Any]]:
-    """The file's own label goes first. An exact solver is used only here, after the model has answered."""
-    reference, kind = (instance.label, "given") if instance.label else _reference(problem, instance)
+    """An exact solver is used only here, after the model has answered."""
+    if problem == "tsp" and not np.isfinite(measures(problem, instance, solution)["length"] * 1.0):
+        raise ValueError("the tour's length is too large for a float")
+    # Another problem's label can pass for a hull or a triangulation, and their exact answers are cheap.
+    given = instance.label if problem == "tsp" else None
+    reference, kind = (given, "given") if given else _reference(problem, instance)
     if problem != "delaunay":
         reference = without_closing_repeat(reference)
     found = {"reference": kind} | {
@@ -36,8 +42,8 @@ def comparison(problem: str, instance: Instance, solution: Solution) -> tuple[So
             "gap": round(100 * (instance.tour_length(solution) / best - 1), 9) + 0 if best else 0.0
         }
     # A point that occurs twice may go by either of its numbers.
-    first = {tuple(point): number for number, point in reversed(list(enumerate(instance.points.tolist(), 1)))}
-    truth, ours = ([first[tuple(instance.points[p - 1])] for p in points] for points in (reference, solution))
+    first = {number: copies[0] for copies in copies_of(instance.points) for number in copies}
+    truth, ours = ([first[number] for number in numbers] for numbers in (reference, solution))
     tally = PROBLEMS[problem].tally([in_unit_square(instance.points)], [truth], [ours])
     share = "covered" if problem == "hull" else "coverage"
     return reference, found | {"exact": bool(tally["right"][0]), "coverage": 100 * float(tally[share][0])}
@@ -45,11 +51,7 @@ def comparison(problem: str, instance: Instance, solution: Solution) -> tuple[So
 
 def _reference(problem: str, instance: Instance) -> tuple[Solution, str]:
     if problem == "tsp":
-        if (n := len(instance.points)) > MOST_FOR_A_REFERENCE_TOUR:
-            raise ValueError(
-                f"no tour is computed for over {MOST_FOR_A_REFERENCE_TOUR:,} points; give --reference"
-            )
-        tour, proven = best_tour(instance.distances(*np.indices((n, n))))
+        tour, proven = best_tour(instance.distances(*np.indices([len(instance.points)] * 2)))
         return (tour + 1).tolist(), "exact" if proven else "best known"
     from scipy.spatial import ConvexHull, Delaunay, QhullError
 

@@ -10,6 +10,7 @@ import shapely
 from pointerlab.arrays import Array
 from pointerlab.geometry.instances import Solution
 from pointerlab.geometry.problems.problem import Problem, Scores
+from pointerlab.geometry.scaling import THINNEST
 from pointerlab.tally import UNITS, Tally, Totals
 
 TRIANGLE_END = "<ENDT>"
@@ -64,7 +65,7 @@ def _tiles_the_hull(points: Array, triangles: tuple[tuple[int, ...], ...]) -> bo
     hull = shapely.multipoints(points).convex_hull
     on_hull = shapely.dwithin(hull.boundary, shapely.points(points[outer].mean(1)), 1e-9)
     return bool(
-        twice_areas.all()
+        (np.abs(twice_areas) > THINNEST * np.abs([ax, ay, bx, by]).max(0)).all()
         and len(inner) == len(edges)
         and on_hull.all()
         and np.isclose(np.abs(twice_areas).sum() / 2, hull.area, 1e-7, 0)

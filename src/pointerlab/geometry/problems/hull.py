@@ -10,6 +10,7 @@ import shapely
 from pointerlab.arrays import Array
 from pointerlab.geometry.instances import END, Solution
 from pointerlab.geometry.problems.problem import Problem, Scores, from_lowest, without_closing_repeat
+from pointerlab.geometry.scaling import THINNEST
 from pointerlab.tally import UNITS, Tally, Totals
 
 if TYPE_CHECKING:
@@ -118,7 +119,8 @@ class Hull(Problem):
         cycles = list(map(without_closing_repeat, outputs))
         polygons = _polygons([points] * len(cycles), cycles)
         areas = np.where(shapely.is_valid(polygons), shapely.area(polygons), 0).round(13)
-        best = max(range(len(cycles)), key=lambda index: (areas[index], -len(cycles[index])))
-        if not areas[best]:
-            return None
-        return from_lowest(cycles[best][:: 1 if shapely.is_ccw(polygons[best].exterior) else -1])
+        for index in sorted(np.flatnonzero(areas), key=lambda index: (-areas[index], len(cycles[index]))):
+            # Rounding can lift a corner off an edge that it touches in the user's units.
+            if shapely.minimum_clearance(polygons[index]) > THINNEST:
+                return from_lowest(cycles[index][:: 1 if shapely.is_ccw(polygons[index].exterior) else -1])
+        return None
