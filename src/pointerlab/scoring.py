@@ -49,11 +49,9 @@ def _score_replies(task: str, gold: Path, predictions: Path, entities: Path | No
     wanted = [" ".join(turn.reply) for dialogue in corpus.answered() for turn in dialogue.turns]
     if task == "babi":
         return Scored(tally_babi(corpus.answered(), lines), wanted, lines)
-    listed = source.listed_entities()
-    if conventions_of(corpus.dialogues, corpus.typed).style == "kvret" and not listed:
+    if conventions_of(corpus.dialogues, corpus.typed).style == "kvret" and not corpus.listed:
         raise PointerlabError(
             f"found no {ENTITY_FILE_NAME} beside {gold}; name the entity file with --entities"
         )
-    return Scored(
-        tally_smd(corpus.with_gold_entities(), lines, listed or corpus.types), wanted, lines, source.entities
-    )
+    tally = tally_smd(corpus.with_gold_entities(), lines, corpus.listed or corpus.types)
+    return Scored(tally, wanted, lines, source.entities)

@@ -123,3 +123,12 @@ def test_respond_answers_json_lines_in_the_users_words_and_finds_a_fault_first(r
         "Zoë's Fuel" in reply for reply in run("respond --model smd -", f"{line}\n" * 2).stdout.splitlines()
     ] == [True] * 2
     assert "standard input:2: not valid JSON" in refusal("respond --model smd -", f"{line}\n{line[:30]}")
+
+
+def test_the_kb_may_be_emptied_and_a_wrong_name_is_no_end(run, refusal):
+    Path("my kb.csv").write_text(PLACES)
+    Path("empty.csv").touch()
+    said = run("chat --model smd --kb empty.csv", '/kb "my kb.csv"\nWhere is the nearest gas station?\n')
+    assert "empty.csv has no rows" in said.stderr and "Zoë's Fuel" in said.stdout
+    assert "cannot be read" in refusal("chat --model smd", "/kb ~no-such-user/kb.csv\n")
+    assert "holds no dialogue" in refusal("respond --model smd -", "[]")

@@ -1,6 +1,7 @@
 """Reading users' dialogues and KBs, and converting between formats."""
 
 import json
+import os
 import zipfile
 from pathlib import Path
 
@@ -8,10 +9,12 @@ import pytest
 
 from pointerlab.dialogue import formats
 from pointerlab.dialogue.conventions import Conventions, conventions_of
+from pointerlab.dialogue.conversation import Conversation
 from pointerlab.dialogue.corpus import corpus_lines, read_corpus
 from pointerlab.dialogue.formats import Source, read_dialogues
 from pointerlab.dialogue.kb import read_kb
 from pointerlab.dialogue.simulator import simulate
+from pointerlab.dialogue.spelling import Speller
 from pointerlab.errors import InputError
 
 ROWS = [{"Name": "Café #1", "Phone": "555 0199"}, {"Name": "Roma, Inc.", "Phone": "555 0100"}]
@@ -34,6 +37,7 @@ def chat_line(*said, **more):
         "\ufeffOur places\r\n\r\nName;Phone;\r\nCafé #1; 555  0199;\r\n;;\r\nRoma, Inc.;555 0100;\r\n",
         "\tName\tPhone\n0\tCafé #1\t555 0199\n1\tRoma, Inc.\t555 0100",
         json.dumps(ROWS),
+        json.dumps({"places": ROWS}),
         json.dumps({"items": ROWS}, indent=1),
         "\n".join(map(json.dumps, ROWS)),
     ],
@@ -152,3 +156,71 @@ def test_without_an_entity_file_types_come_from_the_relations(mirror):
     assert conventions_of(corpus.dialogues) == Conventions(
         style="tokenised", counts_kb_lines=True, kb_follows_call=True
     )
+
+
+def test_a_kb_may_be_empty_or_have_its_names_under_no_header():
+    assert read_kb(written("\ufeff\r\n")) == []
+    assert read_kb(written(",phone\nRoma,555\n")) == [{"column 1": "Roma", "phone": "555"}]
+
+
+def conversation_over(kb, style="typed"):
+    conversation = Conversation(Speller(style), Conventions())
+    conversation.extend_kb(kb)
+    return conversation
+
+
+def test_values_that_look_alike_stay_apart():
+    conversation = conversation_over([("a", "low", "-5 C"), ("a", "high", "5 C"), ("a", "stars", "4.0")])
+    conversation.add_turn("Is it 5 C, 4.0 or 4? 15 or 1.5, Zoe\u0308?")
+    assert conversation.turns[0].user[2:7] == ["5_c", ",", "4", "or", "4"]
+    assert [conversation.as_written(token) for token in ("1.5", "4", "zoë")] == ["1.5", "4.0", "Zoë"]
+
+
+def test_no_column_is_lost_to_smds_names_for_them():
+    row = {"name": "Roma", "type": "Pizza", "category": "Food", "location": "Rome", "monday": "Shut"}
+    lines = conversation_over([row], "kvret").lines
+    assert {line.value for line in lines} == set(row.values())
+
+
+def test_a_kb_past_the_limit_leaves_the_earlier_one(monkeypatch):
+    conversation = conversation_over([("a", "b")])
+    monkeypatch.setattr("pointerlab.dialogue.conversation.MAX_KB_LINES", 1)
+    with pytest.raises(ValueError, match="limit"):
+        conversation.replace_kb(ROWS)
+    assert [line.fact for line in conversation.lines] == [("a", "b")]
+
+
+def test_what_convert_writes_can_be_read(run):
+    messages = [
+        {"role": "user", "content": "Hi"},
+        {"role": "assistant", "content": "Hello", "entities": [""]},
+        {"role": "user", "content": "Roma?", "kb": ROWS},
+    ]
+    run(f"convert {written(json.dumps({'messages': messages, 'domain': 'Eating out'}))} a.txt")
+    assert Path("a.txt").read_text() == "#eating_out#\n1 hi\thello\t[]\n\n"
+
+
+def test_typed_places_keep_their_columns_in_kvret(run, refusal):
+    row = {"name": "Roma", "type": "diner", "distance": "2 miles", "traffic": "none", "address": "1 Elm St"}
+    said = "user", "Where?", "assistant", "Roma."
+    run(f"convert {written(chat_line(*said, kb=[row], domain='navigate'))} a.json")
+    assert ("roma", "address", "1_elm_st") in read_dialogues(Source(Path("a.json"))).dialogues[0].facts
+    assert "no column for" in refusal(
+        f"convert {written(chat_line(*said, kb=ROWS, domain='navigate'))} b.json"
+    )
+
+
+def test_convert_writes_no_empty_file_and_replaces_only_files(refusal):
+    written(chat_line("user", "Hi"))
+    os.mkfifo("pipe")
+    assert "no turn has a reply" in refusal("convert file a.txt")
+    for target in "-", "pipe":
+        assert "is not a file" in refusal(f"convert file {target} --to jsonl --force")
+
+
+def test_listed_entities_count_in_typed_replies(run):
+    written(chat_line("user", "Who?", "assistant", "Ann"))
+    written('{"name": ["Ann", "Dr. Lee"]}', "names.json")
+    written("Ann or Dr. Lee", "replies.txt")
+    scores = json.loads(run("score smd file replies.txt --entities names.json --json").stdout)
+    assert scores["entity_f1"] == pytest.approx(200 / 3)

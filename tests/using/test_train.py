@@ -1,4 +1,5 @@
 import json
+import os
 import random
 from pathlib import Path
 
@@ -6,6 +7,7 @@ import pytest
 from mlflow import MlflowClient
 
 from pointerlab.api import load_responder, load_solver
+from pointerlab.custom.dialogue import dialogue_task
 from pointerlab.custom.recipe import DEFAULTS, recipe_of
 from pointerlab.dialogue.models import MODELS as DIALOGUE_MODELS
 from pointerlab.geometry.files import Labelled, labelled_lines
@@ -89,3 +91,27 @@ def test_a_bad_request_gets_one_line_and_writes_nothing(refusal, arguments, mess
 def test_every_model_has_defaults_and_the_tables_names_work():
     assert DEFAULTS.keys() == DIALOGUE_MODELS.keys() | GEOMETRY_MODELS.keys()
     assert recipe_of("GLMP-k6-no-g", {}).model.label == "glmp-k6-no-g"
+
+
+def test_force_replaces_nothing_but_a_model(refusal):
+    Path("app").mkdir()
+    Path("app/config.json").write_text("{}")
+    os.mkfifo("pipe")
+    for out in "app", "pipe":
+        assert "other things than a model" in refusal(f"train glmp talk.jsonl --out {out} --force")
+
+
+def test_a_corpus_may_come_from_standard_input(refusal):
+    assert "standard input: has under 10 dialogues" in refusal("train glmp - --out m", "1 hi\thello\n")
+
+
+def test_typed_dev_text_is_spelled_as_the_training_text(monkeypatch):
+    Path("train.txt").write_text("#navigate#\n0 roma poi_type diner\n1 where s food\tit s roma\t['roma']\n")
+    messages = [{"role": "user", "content": "Where's food?"}, {"role": "assistant", "content": "It's Roma."}]
+    Path("dev.jsonl").write_text(
+        json.dumps({"messages": messages, "kb": [{"name": "Roma", "type": "diner"}]})
+    )
+    monkeypatch.setattr("pointerlab.dialogue.task.DialogueTask", lambda model, train, dev, *_: dev[""])
+    make_task, _ = dialogue_task(recipe_of("glmp", {"width": 8}), Path("train.txt"), Path("dev.jsonl"), None)
+    (_, score), _ = make_task("cpu")
+    assert score(["it s roma"])["response_accuracy"] == 100

@@ -1,6 +1,7 @@
 """The commands that talk: chat and respond; and convert."""
 
 import json
+import os
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,6 +13,7 @@ from pointerlab.console import say
 from pointerlab.errors import PointerlabError
 
 if TYPE_CHECKING:
+    from pointerlab.dialogue.kb import Entry
     from pointerlab.dialogue.responder import Answer, Responder
 
 HELP = "An empty line is a silence. /kb FILE changes the KB, /new starts again, and /quit ends."
@@ -39,9 +41,7 @@ split_option = click.option(
 @json_option
 def chat(model: str, kb: Path | None, explain: bool, as_json: bool) -> None:
     """Talk to a model over a knowledge base."""
-    from pointerlab.dialogue.kb import read_kb
-
-    version, entries = _version(kb), read_kb(kb) if kb else []
+    version, entries = _version(kb), _read_kb(kb)
     conversation, failed = _responder(model).chat(entries), False
     if interactive := sys.stdin.isatty():
         import readline  # noqa: F401  (It gives `input` its editing keys.)
@@ -61,15 +61,17 @@ def chat(model: str, kb: Path | None, explain: bool, as_json: bool) -> None:
             if command == "/new":
                 conversation.restart()
             elif command == "/kb":
-                other = Path(argument.strip()).expanduser() if argument else None
-                conversation.set_kb(read_kb(other) if other else [])
-                kb, version = other, _version(other)
+                name = os.path.expanduser(argument.strip().strip("'\""))  # noqa: PTH111  (It never raises.)
+                other = Path(name) if name else None
+                current = _version(other)
+                conversation.set_kb(_read_kb(other))
+                kb, version = other, current
                 say(f"The KB has {len(conversation.kb)} rows.")
             elif command[:1] == "/" and command[1:].isalpha():
                 say(HELP)
             else:
                 if kb and (current := _version(kb)) != version:
-                    conversation.set_kb(read_kb(kb))
+                    conversation.set_kb(_read_kb(kb))
                     version = current
                 _show(conversation.say(line), explain, as_json)
         except PointerlabError as error:
@@ -120,7 +122,10 @@ def respond(
 def convert(source: Path, target: Path, kind: Any, entities: Path | None, split: str, force: bool) -> None:
     """Write the dialogues of SOURCE to TARGET in another format."""
     from pointerlab.dialogue.formats import Source, read_dialogues, write_dialogues
+    from pointerlab.dialogue.spelling import Speller
 
+    if str(target) == "-" or (target.exists() and not target.is_file()):
+        raise PointerlabError(f"{target} is not a file; name one to write")
     kind = kind or {".txt": "glmp", ".jsonl": "jsonl", ".json": "kvret"}.get(target.suffix.lower())
     if not kind:
         raise click.UsageError(f"the ending of {target} names no format; choose one with --to")
@@ -128,7 +133,7 @@ def convert(source: Path, target: Path, kind: Any, entities: Path | None, split:
     if target.exists() and not force:
         raise PointerlabError(f"{target} exists; --force replaces it")
     with rereadable(source) as path:
-        corpus = read_dialogues(Source(path, entities, split))
+        corpus = read_dialogues(Source(path, entities, split), Speller("kvret") if kind == "kvret" else None)
     write_dialogues(target, corpus, kind)
     written = corpus.dialogues if kind == "jsonl" else corpus.answered()
     turns, read = (sum(len(dialogue.turns) for dialogue in part) for part in (written, corpus.dialogues))
@@ -144,8 +149,22 @@ def _responder(model: str) -> "Responder":
     return load_responder(model, set_up("cpu"))
 
 
+def _read_kb(file: Path | None) -> list["Entry"]:
+    from pointerlab.dialogue.kb import read_kb
+
+    if not file:
+        return []
+    if str(file) == "-":
+        raise PointerlabError("standard input holds the turns, so the KB must be a file")
+    with rereadable(file) as path:
+        entries = read_kb(path)
+    if not entries:
+        say(f"{file} has no rows.")
+    return entries
+
+
 def _version(path: Path | None) -> tuple[int, int] | None:
-    return (path.stat().st_mtime_ns, path.stat().st_size) if path and path.exists() else None
+    return (path.stat().st_mtime_ns, path.stat().st_size) if path and path.is_file() else None
 
 
 def _show(answer: "Answer", explain: bool, as_json: bool) -> None:
@@ -158,4 +177,5 @@ def _show(answer: "Answer", explain: bool, as_json: bool) -> None:
         click.echo(f"  sketch: {answer.sketch}")
         for value, row, entry in answer.copies:
             cells = entry.values() if isinstance(entry, dict) else entry or ()
-            click.echo(f"  {value} <- {f'''KB row {row}: {' | '.join(cells)}''' if row else 'the dialogue'}")
+            origin = f"KB row {row}: {' | '.join(cells)}" if row else "the dialogue"
+            click.echo(f"  {value} <- {origin}")

@@ -1,10 +1,11 @@
 """`pointerlab train` and `pointerlab init`."""
 
+from contextlib import nullcontext
 from pathlib import Path
 
 import click
 
-from pointerlab.cli.options import FILE, entities_option
+from pointerlab.cli.options import FILE, entities_option, rereadable
 from pointerlab.console import say
 
 
@@ -37,9 +38,9 @@ def train(
     from pointerlab.custom.recipe import parse_settings
     from pointerlab.custom.training import train_model
 
-    train_model(
-        model, train_data, out, dev=dev, entities=entities, settings=parse_settings(settings), overwrite=force
-    )
+    values = parse_settings(settings)
+    with rereadable(Path(train_data)) as data, rereadable(dev) if dev else nullcontext() as dev_data:
+        train_model(model, data, out, dev=dev_data, entities=entities, settings=values, overwrite=force)
     click.echo(out)
 
 

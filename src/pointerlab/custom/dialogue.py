@@ -11,6 +11,7 @@ import numpy as np
 from pointerlab.console import say
 from pointerlab.custom.recipe import DialogueRecipe
 from pointerlab.dialogue.conventions import conventions_of
+from pointerlab.dialogue.corpus import Dialogue
 from pointerlab.dialogue.examples import Examples, build_examples
 from pointerlab.dialogue.formats import Corpus, Source, is_archive, read_dialogues
 from pointerlab.dialogue.spelling import Speller
@@ -30,8 +31,11 @@ def dialogue_task(
     """Also gives the number of turns to train on."""
     corpus = read_dialogues(Source(train, entities, "train"))
     dev = dev or (train if is_archive(train) else None)
+    conventions = conventions_of(corpus.answered(), corpus.typed)
     if dev:
-        other = read_dialogues(Source(dev, entities, "dev"), Speller("typed", corpus.types))
+        # Typed dev text must be read as the trained model will read it.
+        speller = Speller(conventions.style, corpus.types if corpus.typed else _words(corpus.dialogues))
+        other = read_dialogues(Source(dev, entities, "dev"), speller, conventions)
         held_out = replace(other, types=other.types | corpus.types)
     else:
         corpus, held_out = _split(corpus, train)
@@ -49,7 +53,7 @@ def dialogue_task(
         from pointerlab.dialogue.task import DialogueTask, ScoredSet
         from pointerlab.loading import DialogueDescription
 
-        kind, conventions = MODELS[recipe.model.name], conventions_of(dialogues, corpus.typed)
+        kind = MODELS[recipe.model.name]
         replies = dict.fromkeys(" ".join(turn.reply) for dialogue in dialogues for turn in dialogue.turns)
         words = _without_rare_entities(examples.words, corpus) if kind.copies else examples.words
         model = kind(recipe.model, Lexicon(words, list(replies) * kind.uses_candidates)).to(device)
@@ -68,13 +72,15 @@ def dialogue_task(
     return make_task, len(examples)
 
 
+def _words(dialogues: list[Dialogue]) -> set[str]:
+    facts = (fact for dialogue in dialogues for fact in dialogue.facts)
+    said = (turn.user + turn.reply for dialogue in dialogues for turn in dialogue.turns)
+    return set(chain(*facts, *said))
+
+
 def _without_rare_entities(words: list[str], corpus: Corpus) -> list[str]:
     """A model would learn such a value's one dialogue by heart, where it should learn to copy the unseen."""
-    seen = Counter(
-        word
-        for dialogue in corpus.dialogues
-        for word in set(chain(*dialogue.facts, *(turn.user + turn.reply for turn in dialogue.turns)))
-    )
+    seen = Counter(word for dialogue in corpus.dialogues for word in _words([dialogue]))
     return [word for word in words if word not in corpus.types or seen[word] >= FEWEST_DIALOGUES_OF_AN_ENTITY]
 
 
@@ -83,16 +89,14 @@ def _split(corpus: Corpus, path: Path) -> tuple[Corpus, Corpus]:
         raise InputError(path, None, f"has under {HELD_OUT} dialogues, too few to hold some out; give --dev")
     kept = [dialogue for number, dialogue in enumerate(corpus.dialogues, 1) if number % HELD_OUT]
     say("With no --dev, every tenth dialogue is held out to choose the checkpoint.")
-    return replace(corpus, dialogues=kept), replace(
-        corpus, dialogues=corpus.dialogues[HELD_OUT - 1 :: HELD_OUT]
-    )
+    held_out = corpus.dialogues[HELD_OUT - 1 :: HELD_OUT]
+    return replace(corpus, dialogues=kept), replace(corpus, dialogues=held_out)
 
 
 def _describe(dialogues: int, examples: Examples, dev_turns: int) -> None:
     is_tag = np.array([word.startswith(TAG_PREFIX) for word in examples.words])[examples.sketch]
-    lost = int(
-        (is_tag & (examples.local_label == np.repeat(examples.slot_count - 1, examples.sketch_length))).sum()
-    )
+    null_slot = np.repeat(examples.slot_count - 1, examples.sketch_length)
+    lost = int((is_tag & (examples.local_label == null_slot)).sum())
     say(
         f"Training on {dialogues:,} dialogues of {len(examples):,} turns, with {len(examples.words):,} "
         f"words and {examples.fact_count.mean():,.1f} KB lines a turn. Dev has {dev_turns:,} turns."

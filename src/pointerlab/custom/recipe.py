@@ -73,10 +73,8 @@ def recipe_of(name: str, settings: Mapping[str, Any]) -> DialogueRecipe | Geomet
     """A key is bare, as in `width`, or whole, as in `model.width`. `epochs` is 1 until the data is read."""
     name, implied = name.lower(), {}
     if variant := GLMP_VARIANT.fullmatch(name):
-        name, implied = (
-            "glmp",
-            {"hops": int(variant[1]), "write_states": not variant[2], "global_pointer": not variant[3]},
-        )
+        name = "glmp"
+        implied = {"hops": int(variant[1]), "write_states": not variant[2], "global_pointer": not variant[3]}
     if name not in DEFAULTS:
         raise PointerlabError(f"there is no model {name!r}; choose from {', '.join(DEFAULTS)}")
     kind = GeometryRecipe if DEFAULTS[name] is GEOMETRY else DialogueRecipe
@@ -87,13 +85,8 @@ def recipe_of(name: str, settings: Mapping[str, Any]) -> DialogueRecipe | Geomet
     }
     for key, value in settings.items():
         block, _, field = key.rpartition(".")
-        block = block or (
-            "training"
-            if field in TrainingConfig.model_fields
-            else ""
-            if field in kind.model_fields
-            else "model"
-        )
+        if not block and field not in kind.model_fields:
+            block = "training" if field in TrainingConfig.model_fields else "model"
         if block not in ("", "model", "training") or field in ("name", "model", "training"):
             raise PointerlabError(f"{key}: unknown parameter")
         (values[block] if block else values)[field] = value

@@ -80,7 +80,8 @@ def train_model(
 
 def _check_free(out: Path, overwrite: bool) -> None:
     names = {path.name for path in out.iterdir()} if out.is_dir() else set()
-    if out.is_file() or not names <= MODEL_FILES or out == Path.cwd():
+    is_no_folder = out.exists() and not out.is_dir()
+    if is_no_folder or names not in (set(), MODEL_FILES) or out == Path.cwd():
         raise PointerlabError(f"{out} is in use for other things than a model; choose a new folder")
     if names and not overwrite:
         raise PointerlabError(f"{out} holds a model already; --force replaces it")

@@ -1,5 +1,6 @@
 """One dialogue in its users' own words, kept beside the tokens that a model reads."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -19,6 +20,8 @@ from pointerlab.dialogue.kb import Entry, whole_text
 from pointerlab.dialogue.layout import facts_of
 from pointerlab.dialogue.spelling import WORD, Phrases, Speller
 
+WHOLE_NUMBER = re.compile(r"(\d+)\.0+")
+
 
 class KbLine(NamedTuple):
     fact: Fact
@@ -27,6 +30,11 @@ class KbLine(NamedTuple):
     entry: Entry
     value: str
     """What the line copies, as the KB has it."""
+
+    @property
+    def subject(self) -> int | str:
+        """The same for all lines about one entity."""
+        return self.row if isinstance(self.entry, dict) else self.fact[0]
 
 
 class Conversation:
@@ -40,16 +48,21 @@ class Conversation:
         self.rows = 0
 
     def replace_kb(self, entries: Iterable[Entry]) -> None:
-        """For the turns so far too."""
+        """For the turns so far too. Raises `ValueError`, and keeps the KB, if a limit is passed."""
+        earlier = self.lines, self.rows
         self.lines, self.rows = [], 0
-        self.extend_kb(entries)
+        try:
+            self.extend_kb(entries)
+        except ValueError:
+            self.lines, self.rows = earlier
+            raise
         self.turns = [turn._replace(facts_known=len(self.lines)) for turn in self.turns]
 
     def extend_kb(self, entries: Iterable[Entry]) -> None:
         written: dict[str, str] = {}
 
         def token(value: str) -> str:
-            result = self.token_of.get(value) or self._learn(value)
+            result = self._token(value)
             self.spelling[result] = written[result] = value
             return result
 
@@ -66,7 +79,7 @@ class Conversation:
     def add_turn(self, user: str, reply: str = "", entities: list[str] | None = None) -> None:
         """Raises `ValueError`, and changes nothing, if a limit is passed."""
         check_size(Dialogue(turns=[*self.turns, Turn(0, user.split(), reply.split(), 0)]))
-        gold = entities and [self.token_of.get(entity) or self._learn(entity) for entity in entities]
+        gold = entities and [self._token(entity) for entity in entities if entity.strip()]
         words = self.tokens(user), self.tokens(reply) if reply.strip() else []
         check_size(Dialogue(turns=[Turn(0, *words, 0)]))
         self.turns.append(Turn(0, *words, len(self.lines), gold))
@@ -78,7 +91,7 @@ class Conversation:
         return self.speller.tokens(whole_text(text), self.phrases)
 
     def as_written(self, token: str) -> str:
-        return self.spelling.get(token) or self.speller.untouched(token, reversed(self.typed))
+        return self.spelling.get(token) or self.speller.untouched(token, self.typed[::-1])
 
     def as_read(self) -> tuple[Dialogue, list[KbLine]]:
         """What the model reads, and the origin of each of its facts."""
@@ -95,21 +108,27 @@ class Conversation:
             for index, turn in enumerate(self.turns[:-1])
             if turn.reply[:1] == [CALL] and self.turns[index + 1].user == [SILENCE]
         ]
-        lines = []
-        if calls:
-            wishes = set(self.turns[calls[-1]].reply[1:])
-            matches = Counter(line.fact[0] for line in self.lines if line.fact[-1] in wishes)
-            most = max(matches.values(), default=0)
-            lines = [line for line in self.lines if matches[line.fact[0]] == most]
-        shown_from = calls[-1] + 1 if calls else 0
+        if not calls:
+            return [], [turn._replace(facts_known=0) for turn in self.turns]
+        wishes, shown_from = set(self.turns[calls[-1]].reply[1:]), calls[-1] + 1
+        matches = Counter(line.subject for line in self.lines if line.fact[-1] in wishes)
+        most = max(matches.values(), default=0)
+        lines = [line for line in self.lines if matches[line.subject] == most]
         return lines, [
-            turn._replace(facts_known=len(lines) * (i >= shown_from)) for i, turn in enumerate(self.turns)
+            turn._replace(facts_known=len(lines) if index >= shown_from else 0)
+            for index, turn in enumerate(self.turns)
         ]
 
-    def _learn(self, value: str) -> str:
+    def _token(self, value: str) -> str:
+        if value in self.token_of:
+            return self.token_of[value]
         pieces = value.split() if self.tokenised else self.speller.pieces(value) or value.lower().split()
-        token = self.token_of[value] = self.speller.phrases.tokens.get("_".join(pieces), "_".join(pieces))
-        self.phrases.add(pieces, token)
+        token = self.speller.phrases.tokens.get("_".join(pieces), "_".join(pieces))
+        # Tables are often saved with 4.0 for 4.
+        if not self.tokenised and (whole := WHOLE_NUMBER.fullmatch(value)):
+            token = whole[1]
+        self.token_of[value] = token
+        self.phrases.add(pieces, token, replacing=True)
         # So that St Mary finds St. Mary, and gas station finds gas_station.
         if len(words := WORD.findall(token.lower())) > 1 and words != pieces:
             self.phrases.add(words, token)

@@ -7,16 +7,15 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import islice
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from pointerlab.dialogue.conventions import Conventions
 from pointerlab.dialogue.conversation import Conversation
-from pointerlab.dialogue.corpus import Dialogue, corpus_lines, renumbered, stream_corpus
+from pointerlab.dialogue.corpus import Dialogue, Turn, corpus_lines, renumbered, stream_corpus
 from pointerlab.dialogue.entities import EntityTypes, read_entities, types_from_kbs
 from pointerlab.dialogue.jsonl import json_line, stream_conversations
-from pointerlab.dialogue.kvret import read_kvret, record_of
+from pointerlab.dialogue.kvret import COLUMNS, read_kvret, record_of
 from pointerlab.dialogue.spelling import Speller
 from pointerlab.errors import InputError, PointerlabError
 from pointerlab.files import first_line, json_records, write_lines
@@ -58,9 +57,8 @@ class Source:
 
     def _is_kvret(self) -> bool:
         _, first = next(json_records(self.path))
-        return isinstance(first, list) and any(
-            isinstance(r, dict) and "scenario" in r for r in islice(first, 1)
-        )
+        record = first[0] if isinstance(first, list) and first else None
+        return isinstance(record, dict) and "scenario" in record and "messages" not in record
 
     def _from_archive(self) -> tuple[list[Dialogue], EntityTypes]:
         with tempfile.TemporaryDirectory() as folder:
@@ -81,6 +79,8 @@ class Corpus:
     dialogues: list[Dialogue]
     types: EntityTypes
     """From the entity file, then from the KBs' relations."""
+    listed: EntityTypes
+    """From the entity file alone."""
     conversations: list[Conversation]
     """One for each dialogue, if the corpus is JSON Lines."""
 
@@ -89,44 +89,43 @@ class Corpus:
         return any(not conversation.tokenised for conversation in self.conversations)
 
     def answered(self) -> list[Dialogue]:
-        dialogues = (replace(d, turns=[turn for turn in d.turns if turn.reply]) for d in self.dialogues)
-        return _with_turns([renumbered(dialogue, False) for dialogue in dialogues])
+        """Without the turns that have no reply, or the KB lines that only those see."""
+        dialogues = []
+        for dialogue in self.dialogues:
+            if turns := [turn for turn in dialogue.turns if turn.reply]:
+                kept = Dialogue(dialogue.domain, dialogue.facts[: turns[-1].facts_known], turns)
+                dialogues.append(renumbered(kept, False))
+        return dialogues
 
     def with_gold_entities(self) -> list[Dialogue]:
         """A turn that lists none gets the words of its reply that have a type."""
-        return [
-            replace(
-                dialogue,
-                turns=[
-                    turn._replace(entities=sorted(self.types.keys() & set(turn.reply)))
-                    if turn.entities is None
-                    else turn
-                    for turn in dialogue.turns
-                ],
-            )
-            for dialogue in self.answered()
-        ]
+
+        def labelled(turn: Turn) -> Turn:
+            named = sorted({word for word in turn.reply if word in self.types})
+            return turn._replace(entities=named) if turn.entities is None else turn
+
+        return [replace(dialogue, turns=list(map(labelled, dialogue.turns))) for dialogue in self.answered()]
 
 
-def read_dialogues(source: Source, speller: Speller | None = None) -> Corpus:
+def read_dialogues(
+    source: Source, speller: Speller | None = None, conventions: Conventions | None = None
+) -> Corpus:
     """With no `speller`, typed text is split so that every value of the corpus is one token throughout."""
-    listed = source.listed_entities()
-    items = list(source.stream(speller or Speller("typed"), Conventions()))
-    if not items:
-        raise InputError(source.path, None, "holds no dialogue")
+    listed, splitter = source.listed_entities(), speller or Speller("typed")
+    items = list(source.stream(splitter, conventions or Conventions()))
     conversations = [item for item in items if isinstance(item, Conversation)]
     dialogues = [item.as_read()[0] if isinstance(item, Conversation) else item for item in items]
     if any(not conversation.tokenised for conversation in conversations):
-        listed = {
-            "_".join(Speller("typed").pieces(word.replace("_", " "))): kind for word, kind in listed.items()
-        }
-    corpus = Corpus(dialogues, types_from_kbs(dialogues) | listed, conversations)
+        listed = {"_".join(splitter.pieces(word.replace("_", " "))): kind for word, kind in listed.items()}
+    corpus = Corpus(dialogues, types_from_kbs(dialogues) | listed, listed, conversations)
     return read_dialogues(source, Speller("typed", corpus.types)) if corpus.typed and not speller else corpus
 
 
 def write_dialogues(path: Path, corpus: Corpus, kind: Format) -> None:
     if kind == "jsonl":
         write_lines(path, map(json_line, corpus.dialogues))
+    elif not corpus.answered():
+        raise PointerlabError(f"cannot write {path}: no turn has a reply, and only jsonl can hold such turns")
     elif kind == "glmp":
         dialogues = corpus.with_gold_entities()
         # The format has headers for all dialogues or for none.
@@ -140,9 +139,18 @@ def write_dialogues(path: Path, corpus: Corpus, kind: Format) -> None:
         write_lines(path, corpus_lines(renumbered(dialogue, True) for dialogue in bare))
     else:
         try:
-            write_lines(path, [json.dumps(list(map(record_of, corpus.answered())), indent=1)])
+            write_lines(path, [json.dumps(list(map(_kvret_record, corpus.answered())), indent=1)])
         except ValueError as error:
             raise PointerlabError(f"cannot write {path}: {error}") from error
+
+
+def _kvret_record(dialogue: Dialogue) -> dict[str, Any]:
+    record = record_of(dialogue)
+    for fact in dialogue.facts:
+        in_a_column = len(fact) in (3, 4) and fact[1] in COLUMNS[dialogue.domain][1:]
+        if not (in_a_column or fact[-2] in ("poi", "today")):
+            raise ValueError(f"KVRET has no column for the KB line {' '.join(fact)!r}")
+    return record
 
 
 def is_archive(path: Path) -> bool:

@@ -1,11 +1,12 @@
 """JSON Lines: a dialogue a line, with its `messages` (role, content) and its `kb`."""
 
 import json
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, ValidationError
 
 from pointerlab.dialogue.conventions import Conventions
 from pointerlab.dialogue.conversation import Conversation
@@ -37,13 +38,15 @@ class Message(BaseModel, coerce_numbers_to_str=True):
 class Record(BaseModel):
     messages: list[Message]
     kb: Any = None
-    domain: str = Field(default="", pattern=r"^\w*$")
+    domain: str | None = None
     tokenised: bool = False
 
 
 def stream_conversations(path: Path, speller: Speller, conventions: Conventions) -> Iterator[Conversation]:
     """A last message of the user's is a turn with no reply yet."""
     for line, value in json_records(path):
+        if value == []:
+            raise InputError(path, line, "holds no dialogue")
         for position, record in enumerate(value if isinstance(value, list) else [value], 1):
             place = f"dialogue {position}: " if isinstance(value, list) else ""
             try:
@@ -54,7 +57,8 @@ def stream_conversations(path: Path, speller: Speller, conventions: Conventions)
 
 
 def _conversation(record: Record, speller: Speller, conventions: Conventions) -> Conversation:
-    conversation = Conversation(speller, conventions, record.domain.lower(), tokenised=record.tokenised)
+    domain = "_".join(re.findall(r"\w+", (record.domain or "").lower()))
+    conversation = Conversation(speller, conventions, domain, tokenised=record.tokenised)
     conversation.extend_kb(entries_of(record.kb))
     roles, asked = [message.role.strip().lower() for message in record.messages], list[str]()
     # "system" is an instruction where there is an assistant, and the assistant itself where there is none.

@@ -2,13 +2,15 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from datetime import date, time
+from numbers import Number
 from pathlib import Path
 from typing import Any
 
 from pointerlab.dialogue.corpus import MAX_FACT_TOKENS, MAX_WORDS
 from pointerlab.errors import InputError
 from pointerlab.files import first_line, json_records
-from pointerlab.tables import SPACES, read_rows, separator_of
+from pointerlab.tables import SPACES, Row, read_rows, separator_of
 
 MAX_ROWS = 100_000
 
@@ -17,7 +19,9 @@ Entry = dict[str, str] | tuple[str, ...]
 
 
 def read_kb(path: Path) -> list[Entry]:
-    if first_line(path)[:1] not in ("[", "{"):
+    if not (opening := first_line(path)[:1]):
+        return []
+    if opening not in ("[", "{"):
         return _read_table(path)
     records = list(json_records(path))
     try:
@@ -31,6 +35,8 @@ def entries_of(kb: Any) -> list[Entry]:
     if isinstance(kb, Mapping):
         if wrapper := next((key for key in ("kb", "items", "rows") if key in kb), None):
             return entries_of(kb[wrapper])
+        if len(kb) == 1 and isinstance(rows := next(iter(kb.values())), list):
+            return entries_of(rows)
         by_name = all(isinstance(row, Mapping) for row in kb.values())
         kb = [{"name": name, **row} for name, row in kb.items()] if by_name else [kb]
     if kb is None:
@@ -42,25 +48,25 @@ def entries_of(kb: Any) -> list[Entry]:
     entries: list[Entry] = []
     for number, entry in enumerate(kb, 1):
         try:
-            if isinstance(entry, Mapping):
-                entries.append({_text(column): _text(value) for column, value in entry.items()})
-            elif (
-                isinstance(entry, list | tuple)
-                and 2 <= len(entry) <= MAX_FACT_TOKENS
-                and all(map(_text, entry))
-            ):
-                entries.append(tuple(map(_text, entry)))
-            else:
-                raise ValueError(f"expected an object, or a list of 2 to {MAX_FACT_TOKENS} values")
+            entries.append(_entry(entry))
         except ValueError as error:
             raise ValueError(f"KB row {number}: {error}") from error
     return entries
 
 
+def _entry(given: Any) -> Entry:
+    if isinstance(given, Mapping):
+        return {_text(column): _text(value) for column, value in given.items()}
+    line = tuple(map(_text, given)) if isinstance(given, list | tuple) else ()
+    if not (2 <= len(line) <= MAX_FACT_TOKENS and all(line)):
+        raise ValueError(f"expected an object, or a list of 2 to {MAX_FACT_TOKENS} values")
+    return line
+
+
 def _text(value: Any) -> str:
     if value is None or value != value:
         return ""
-    if not isinstance(value, str | int | float):
+    if not isinstance(value, str | Number | date | time):
         raise ValueError(f"a value is text or a number, not a {type(value).__name__}")
     words = (str(value).lower() if isinstance(value, bool) else str(value)).split()
     if len(words) > MAX_WORDS:
@@ -85,10 +91,10 @@ def _read_table(path: Path) -> list[Entry]:
     usual = max(widths, key=lambda width: (widths[width], width))
     start = next(index for index, row in enumerate(rows) if len(row.cells) >= usual)
     (line, header), body = rows[start], rows[start + 1 :]
-    if repeated := [
-        name for name, count in Counter(filter(None, map(str.lower, header))).items() if count > 1
-    ]:
+    names = Counter(name.lower() for name in header if name)
+    if repeated := [name for name, count in names.items() if count > 1]:
         raise InputError(path, line, f"the column {repeated[0]!r} occurs twice; is this line the header?")
+    columns = [name or _stand_in_name(index, body) for index, name in enumerate(header)]
     entries: list[Entry] = []
     for line, cells in body:
         if len(cells) > len(header):
@@ -98,10 +104,17 @@ def _read_table(path: Path) -> list[Entry]:
                 f"has {len(cells)} values for {len(header)} columns; quote any with {separator!r} in it",
             )
         if cells != header:
-            entries.append(_row(path, line, header, cells))
+            entries.append(_row(path, line, columns, cells))
     if len(entries) > MAX_ROWS:
         raise InputError(path, None, f"has more than the limit of {MAX_ROWS:,} KB rows")
     return entries
+
+
+def _stand_in_name(index: int, body: Sequence[Row]) -> str:
+    """A column with no header is left out only if it is empty or numbers the rows."""
+    values = [cells[index] for _, cells in body if index < len(cells) and cells[index]]
+    numbers_rows = index == 0 and all(map(str.isdecimal, values))
+    return f"column {index + 1}" if values and not numbers_rows else ""
 
 
 def _row(path: Path, line: int, header: Sequence[str], cells: Sequence[str]) -> Entry:

@@ -19,7 +19,14 @@ def facts_of(entry: Entry, speller: Speller, token: Callable[[str], str]) -> Ite
     if isinstance(entry, tuple):
         yield tuple(map(token, entry))
         return
-    row = {_relation(column, speller): value for column, value in entry.items() if value not in EMPTY}
+    row: dict[str, str] = {}
+    for column, value in entry.items():
+        if value not in EMPTY:
+            relation = _relation(column, speller)
+            # Two columns, such as type and category, may mean the same to a model.
+            while relation in row:
+                relation += "_"
+            row[relation] = value
     if speller.style == "kvret":
         yield from _smd_facts(row, token)
     elif row:
@@ -38,11 +45,9 @@ def _relation(column: str, speller: Speller) -> str:
     name = "_".join(column.lower().split()) or "_"
     if speller.style == "kvret":
         return SMD_SYNONYMS.get(name, name)
-    return (
-        speller.known.get(f"r_{name}") or speller.known.get(name, name)
-        if speller.style == "tokenised"
-        else name
-    )
+    if speller.style == "tokenised":
+        return speller.known.get(f"r_{name}") or speller.known.get(name, name)
+    return name
 
 
 def _naming_column(row: dict[str, str]) -> str:
@@ -61,7 +66,7 @@ def _smd_facts(row: dict[str, str], token: Callable[[str], str]) -> Iterator[Fac
     row = {column: value for column, value in row.items() if column not in NUMBERING_COLUMNS}
     if not row:
         return
-    if "location" in row and row.keys() & set(kvret.DAYS):
+    if "location" in row and "poi" not in row and row.keys() & set(kvret.DAYS):
         yield from _weather_facts(row, token)
         return
     naming = _naming_column(row)

@@ -3,15 +3,17 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from itertools import product
 
 from pointerlab.dialogue import kvret
-from pointerlab.dialogue.conventions import Style
+from pointerlab.dialogue.conventions import CALL, Style
 from pointerlab.dialogue.corpus import SILENCE
 
 # Marks inside a word stay there, as in i'd, 7:30, 555-0199 and a@b.org. Some scripts need their vowel signs.
 LETTERS = r"[\w\u0300-\u036f\u0900-\u0dff\u0e31-\u0e4e]+"
 PIECE = re.compile(rf"{LETTERS}(?:['.:/@&-]{LETTERS}|(?<=\d),\d+)*|\S")
 WORD = re.compile(r"[^\W_]+")
+RUN = re.compile(r"\d+|[^\W\d_]+")
 
 
 class Phrases:
@@ -19,11 +21,12 @@ class Phrases:
 
     def __init__(self) -> None:
         self.tokens: dict[str, str] = {}
-        self.longest: dict[str, int] = {}
+        self.lengths: dict[str, set[int]] = {}
 
-    def add(self, words: Sequence[str], token: str) -> None:
-        self.tokens.setdefault("_".join(words), token)
-        self.longest[words[0]] = max(self.longest.get(words[0], 0), len(words))
+    def add(self, words: Sequence[str], token: str, *, replacing: bool = False) -> None:
+        if replacing or "_".join(words) not in self.tokens:
+            self.tokens["_".join(words)] = token
+        self.lengths.setdefault(words[0], set()).add(len(words))
 
 
 class Speller:
@@ -47,27 +50,37 @@ class Speller:
 
     def tokens(self, text: str, values: Phrases) -> list[str]:
         """The longest of the KB's `values`, or of the model's phrases, that starts at a word is one token."""
-        pieces, tokens, start = [] if text.strip().upper() == SILENCE else self.pieces(text), [], 0
+        pieces = [] if text.strip().upper() == SILENCE else self.pieces(text)
+        tokens, start = [], 0
         while start < len(pieces):
-            longest = max(phrases.longest.get(pieces[start], 1) for phrases in (values, self.phrases))
-            for end in range(min(start + longest, len(pieces)), start, -1):
-                joined = "_".join(pieces[start:end])
+            first = pieces[start]
+            lengths = {1, *values.lengths.get(first, ()), *self.phrases.lengths.get(first, ())}
+            for length in sorted(lengths, reverse=True):
+                joined = "_".join(pieces[start : start + length])
                 if token := values.tokens.get(joined) or self.phrases.tokens.get(joined):
                     break
             tokens.append(token or joined)
-            start = end
+            start += length
         return tokens or [SILENCE]
 
-    def untouched(self, token: str, utterances: Iterable[str]) -> str:
+    def untouched(self, token: str, utterances: Sequence[str]) -> str:
         """A token as it was typed in the first utterance that has it."""
-        words = re.findall(r"\d+|[^\W\d_]+", token)
-        pattern = re.compile(r"(?<![^\W_])" + r"[\W_]*".join(map(re.escape, words)) + r"(?![^\W_])", re.I)
-        found = next(filter(None, map(pattern.search, utterances)), None) if words else None
+        patterns = [re.escape(token)]
         # A mark at either end, as in $5, would be lost.
-        return found[0] if found and token[0].isalnum() and token[-1].isalnum() else self.shown(token)
+        if token[0].isalnum() and token[-1].isalnum():
+            # 7pm may have been typed as 7 PM, but 1.5 not as 15.
+            words = (r"[\W_]*".join(RUN.findall(word)) for word in WORD.findall(token))
+            patterns.append(r"[\W_]+".join(words))
+        for pattern, utterance in product(patterns, utterances):
+            composed = unicodedata.normalize("NFC", utterance)
+            if found := re.search(rf"(?<![^\W_]){pattern}(?![^\W_])", composed, re.IGNORECASE):
+                return " ".join(found[0].split())
+        return self.shown(token)
 
     def shown(self, token: str) -> str:
-        return token if self.style == "tokenised" or token == "api_call" else token.replace("_", " ")
+        if self.style == "tokenised" or token == CALL:
+            return token
+        return sentence([(word, False) for word in token.split("_") if word])
 
     def _as_in_the_corpus(self, chunk: str) -> list[str]:
         """Nothing says how the corpus was split, so its vocabulary decides."""
@@ -75,8 +88,10 @@ class Speller:
         for piece in [chunk] if chunk in self.known else PIECE.findall(chunk):
             front, mark, back = piece.partition("'")
             splits = [piece], [front, mark + back], [front, back], [front + back]
-            known = next((parts for parts in splits if all(part in self.known for part in parts)), None)
-            pieces += [self.known[part] for part in known] if known else [piece] * bool(WORD.search(piece))
+            if known := next((parts for parts in splits if all(part in self.known for part in parts)), None):
+                pieces += [self.known[part] for part in known]
+            elif WORD.search(piece):
+                pieces.append(piece)
         return pieces
 
 
