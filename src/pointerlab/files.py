@@ -52,10 +52,10 @@ def read_json(path: Path) -> Any:
     return parse_json(read_text(path), path, 1)
 
 
-def parse_json(text: str, path: Path, line: int) -> Any:
+def parse_json(text: str, path: Path, line: int, fractions: type = float) -> Any:
     """`text` begins at this line of the file."""
     try:
-        return json.loads(text.rstrip())
+        return json.loads(text.rstrip(), parse_float=fractions)
     except json.JSONDecodeError as error:
         hint = "; is the file cut off?" if error.pos >= len(text.rstrip()) or "Unterm" in error.msg else ""
         cause = error.msg.removesuffix(" at").removesuffix(" starting")
@@ -66,29 +66,35 @@ def parse_json(text: str, path: Path, line: int) -> Any:
         ) from error
 
 
-def json_records(path: Path) -> Iterator[tuple[int | None, Any]]:
-    """The values of JSON Lines, each with its line, or else the file's one value, with None."""
+def json_records(path: Path, fractions: type = float) -> Iterator[tuple[int | None, Any]]:
+    """The values of JSON Lines, each with its line, or else the file's one value, with None.
+
+    With `str` for `fractions`, a number such as 4.50 keeps its spelling.
+    """
     try:
         parse_json(first_line(path), path, 1)
     except InputError:
-        yield None, read_json(path)
+        yield None, parse_json(read_text(path), path, 1, fractions)
         return
     for number, line in enumerate(read_lines(path), 1):
         if line.strip():
-            yield number, parse_json(line, path, number)
+            yield number, parse_json(line, path, number, fractions)
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A file to write. `path` ends as all of it or as it was, whatever happens to the process or the disk."""
-    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
+    if path.exists() and not (path.is_file() or path.is_dir()):
+        raise PointerlabError(f"cannot write {path}: it is a device or a pipe, not a file")
+    target = path.resolve()  # A link stays a link.
+    partial = target.with_name(f".{target.name}.{os.getpid()}.partial")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        target.parent.mkdir(parents=True, exist_ok=True)
         try:
             yield partial
             with partial.open("rb") as file:
                 os.fsync(file.fileno())
-            partial.replace(path)
+            partial.replace(target)
         finally:
             partial.unlink(missing_ok=True)
     except OSError as error:

@@ -224,3 +224,16 @@ def test_listed_entities_count_in_typed_replies(run):
     written("Ann or Dr. Lee", "replies.txt")
     scores = json.loads(run("score smd file replies.txt --entities names.json --json").stdout)
     assert scores["entity_f1"] == pytest.approx(200 / 3)
+
+
+def test_a_json_number_keeps_its_spelling():
+    assert read_kb(written('[{"name": "Tea", "price": 4.50}]')) == [{"name": "Tea", "price": "4.50"}]
+
+
+def test_a_link_is_written_through_and_a_pipe_is_left_alone(run, refusal):
+    written("1 hi\tho\n", "a.txt")
+    Path("link.jsonl").symlink_to(written("", "real.jsonl"))
+    run("convert a.txt link.jsonl --force")
+    assert Path("link.jsonl").is_symlink() and '"ho"' in Path("real.jsonl").read_text()
+    os.mkfifo("pipe.jsonl")
+    assert "not a file" in refusal("convert a.txt pipe.jsonl --force") and Path("pipe.jsonl").is_fifo()

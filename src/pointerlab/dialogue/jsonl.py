@@ -44,7 +44,7 @@ class Record(BaseModel):
 
 def stream_conversations(path: Path, speller: Speller, conventions: Conventions) -> Iterator[Conversation]:
     """A last message of the user's is a turn with no reply yet."""
-    for line, value in json_records(path):
+    for line, value in json_records(path, fractions=str):
         if value == []:
             raise InputError(path, line, "holds no dialogue")
         for position, record in enumerate(value if isinstance(value, list) else [value], 1):

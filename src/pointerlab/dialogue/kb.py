@@ -23,7 +23,7 @@ def read_kb(path: Path) -> list[Entry]:
         return []
     if opening not in ("[", "{"):
         return _read_table(path)
-    records = list(json_records(path))
+    records = list(json_records(path, fractions=str))
     try:
         return entries_of(records[0][1] if len(records) == 1 else [record for _, record in records])
     except ValueError as error:
