@@ -253,7 +253,7 @@ runs:
     data: babi3
     seeds: [1]
     model: {name: s2s-attn, width: 64, dropout: 0.0, unknown_rate: 0.02}
-    training: {epochs: 2, batch_size: 32, learning_rate: 0.01, weight_decay: 0.05, evaluations: 3}
+    training: {epochs: 5, batch_size: 32, learning_rate: 0.01, weight_decay: 0.05, evaluations: 3}
     decoding: {}
 
   babi3-ptr-unk:

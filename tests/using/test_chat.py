@@ -132,3 +132,26 @@ def test_the_kb_may_be_emptied_and_a_wrong_name_is_no_end(run, refusal):
     assert "empty.csv has no rows" in said.stderr and "Zoë's Fuel" in said.stdout
     assert "cannot be read" in refusal("chat --model smd", "/kb ~no-such-user/kb.csv\n")
     assert "holds no dialogue" in refusal("respond --model smd -", "[]")
+
+
+def test_unseen_names_get_the_replies_that_known_ones_do():
+    def replies(names):
+        rows = zip(names[:2], ("hospital", "gas station"), names[2:], strict=True)
+        kb = [
+            {"name": n, "type": t, "distance": "4 miles", "traffic": "no traffic", "address": a}
+            for n, t, a in rows
+        ]
+        chat = load_responder("smd").chat(kb)
+        return [chat.say(text).text for text in (f"Take me to {names[1]}.", "What is the address?")]
+
+    stand_ins = load_responder("smd").conventions.stand_ins
+    names = [
+        next(name for name in stand_ins.subjects["distance"] if stand_ins.usual[name]["poi_type"] == kind)
+        for kind in ("hospital", "gas_station")
+    ]
+    known = names + [stand_ins.usual[name]["address"] for name in names]
+    unseen = ["St. Ode's", "Zap", "1 Aa Rd", "2 Bb Rd"]
+    expected = "\n".join(replies(known))
+    for old, new in zip(known, unseen, strict=True):
+        expected = expected.replace(old, new)
+    assert "\n".join(replies(unseen)) == expected and "2 Bb Rd" in expected

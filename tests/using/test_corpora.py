@@ -147,7 +147,7 @@ def test_smd_survives_a_trip_through_the_other_formats(run, mirror):
 def test_stanfords_zip_is_read_as_it_is(fixtures):
     corpus = read_dialogues(Source(fixtures / "kvret_dataset_public.zip", split="dev"))
     assert sum(len(dialogue.turns) for dialogue in corpus.dialogues) == 777
-    assert corpus.types["chevron"] == "poi" and conventions_of(corpus.dialogues) == Conventions(style="kvret")
+    assert corpus.types["chevron"] == "poi" and conventions_of(corpus.dialogues).style == "kvret"
 
 
 def test_without_an_entity_file_types_come_from_the_relations(mirror):

@@ -4,6 +4,7 @@ from typing import Literal
 
 from pointerlab.dialogue.corpus import Dialogue, counts_kb_lines
 from pointerlab.dialogue.kvret import COLUMNS
+from pointerlab.dialogue.stand_ins import StandIns
 from pointerlab.settings import Settings
 
 CALL = "api_call"
@@ -18,6 +19,7 @@ class Conventions(Settings):
     """A turn's number counts the KB lines before it."""
     kb_follows_call: bool = False
     """KB lines come only in answer to an `api_call`."""
+    stand_ins: StandIns = StandIns()
 
 
 def conventions_of(dialogues: list[Dialogue], typed: bool = False) -> Conventions:
@@ -32,4 +34,5 @@ def conventions_of(dialogues: list[Dialogue], typed: bool = False) -> Convention
         style="typed" if typed else "kvret" if is_smd else "tokenised",
         counts_kb_lines=any(map(counts_kb_lines, dialogues)),
         kb_follows_call=bool(arrivals) and all(arrivals),
+        stand_ins=StandIns.of(dialogues if is_smd and not typed else []),
     )

@@ -56,22 +56,27 @@ class Responder:
     def respond(self, source: Source, batch_size: int | None = None) -> Iterator[Answer]:
         """An answer for each system turn, given the file's own turns before it. A fault is raised first."""
         work, typed = 0, False
-        for dialogue, _, conversation in self._read(source):
+        for dialogue, _, conversation, _ in self._read(source):
             work, typed = work + _slots(dialogue) * len(dialogue.turns), typed or bool(conversation)
         for chunk in _chunks(self._read(source)):
-            examples = build_examples([dialogue for dialogue, _, _ in chunk], {}, self.model.lexicon.words)
+            examples = build_examples([reading.dialogue for reading in chunk], {}, self.model.lexicon.words)
             with plain_operations(work < FEW_SLOTS):
                 replies = decode(self.model, examples, self.decoding(typed), turns_at_once=batch_size)
             owners = (reading for reading in chunk for _ in reading.dialogue.turns)
             for turn, (reply, reading) in enumerate(zip(replies, owners, strict=True)):
                 yield reading.answer(reply, examples, turn)
 
+    def reading(self, conversation: Conversation) -> "Reading":
+        dialogue, lines = conversation.as_read()
+        dialogue, originals = self.conventions.stand_ins.put_into(dialogue, self.speller.known)
+        return Reading(dialogue, lines, conversation, originals)
+
     def _read(self, source: Source) -> Iterator["Reading"]:
         for item in source.stream(self.speller, self.conventions):
             if isinstance(item, Conversation):
-                yield Reading(*item.as_read(), None if item.tokenised else item)
+                yield Reading(*item.as_read(), None, {}) if item.tokenised else self.reading(item)
             else:
-                yield Reading(renumbered(self._tidied(item), self.conventions.counts_kb_lines), [], None)
+                yield Reading(renumbered(self._tidied(item), self.conventions.counts_kb_lines), [], None, {})
 
     def _tidied(self, dialogue: Dialogue) -> Dialogue:
         """A file of tokens may still have utterances as they were typed."""
@@ -99,10 +104,15 @@ class Reading(NamedTuple):
     """Empty for a file of tokens, whose facts are all there is."""
     conversation: Conversation | None
     """None where the answer is to stay in tokens."""
+    originals: dict[str, str]
+    """Of the stand-ins."""
+
+    def tokens(self, reply: Reply) -> list[str]:
+        return [self.originals.get(token, token) for token in reply.text.split()]
 
     def answer(self, reply: Reply, examples: Examples, turn: int) -> Answer:
         words, copies, conversation = list[tuple[str, bool]](), [], self.conversation
-        for token, source in zip(reply.text.split(), reply.sources, strict=True):
+        for token, source in zip(self.tokens(reply), reply.sources, strict=True):
             fact = source - int(examples.fact_start[turn])
             if token == SILENCE:
                 continue
@@ -150,14 +160,14 @@ class Chat:
             conversation.add_turn(text)
         except ValueError as error:
             raise PointerlabError(str(error)) from error
-        reading = Reading(*conversation.as_read(), conversation)
+        reading = self.responder.reading(conversation)
         examples = build_examples([reading.dialogue], {}, model.lexicon.words)
         last = len(examples) - 1
         with plain_operations():
             [reply] = model.decoder(model.batcher(examples), self.responder.decoding(typed=True))(
                 np.array([last])
             )
-        conversation.turns[-1] = conversation.turns[-1]._replace(reply=reply.text.split())
+        conversation.turns[-1] = conversation.turns[-1]._replace(reply=reading.tokens(reply))
         return reading.answer(reply, examples, last)
 
 
