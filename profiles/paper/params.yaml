@@ -31,6 +31,13 @@ solvers:
 
 bundled: {babi5: babi5-glmp-k1, smd: smd-glmp-k3, hull: hull5-50-ptrnet, delaunay: delaunay10-ptrnet, tsp: tsp50-a3-ptrnet}
 
+causes:
+  hull/*/ptrnet/*/area: >-
+    Over 1% of the outputs are no simple polygon; the next column says how many. In those that we read on dev, the
+    model starts at an inner point, walks the whole hull and stops on its second point, which leaves a tail. The first
+    step is the hard one: it must name the lowest-numbered point of the hull before any other is known. A wider
+    attention helped a little, and a wider beam did not.
+
 runs:
   babi1-glmp-k1:
     domain: dialogue
@@ -269,7 +276,7 @@ runs:
     data: babi3
     seeds: [1]
     model: {name: mem2seq, hops: 6, width: 64, unknown_rate: 0.2}
-    training: {epochs: 14, batch_size: 32, learning_rate: 0.005, weight_decay: 0.05, evaluations: 8}
+    training: {epochs: 36, batch_size: 32, learning_rate: 0.005, weight_decay: 0.05, evaluations: 8}
     decoding: {}
 
   babi3-mn:
@@ -517,15 +524,15 @@ runs:
     data: smd
     seeds: [1]
     model: {name: s2s, width: 64, dropout: 0.2}
-    training: {epochs: 10, batch_size: 32, learning_rate: 0.01, weight_decay: 0.05, evaluations: 3}
+    training: {epochs: 22, batch_size: 32, learning_rate: 0.01, weight_decay: 0.05, evaluations: 3}
     decoding: {}
 
   smd-s2s-attn:
     domain: dialogue
     data: smd
     seeds: [1]
-    model: {name: s2s-attn, width: 64, dropout: 0.2}
-    training: {epochs: 12, batch_size: 32, learning_rate: 0.01, weight_decay: 0.05, evaluations: 3}
+    model: {name: s2s-attn, width: 64, dropout: 0.15}
+    training: {epochs: 30, batch_size: 32, learning_rate: 0.012, weight_decay: 0.05, evaluations: 3}
     decoding: {}
 
   smd-ptr-unk:
