@@ -1,22 +1,49 @@
+"""The README and the committed report against the committed runs."""
+
 import csv
 import re
+from collections import Counter
 from pathlib import Path
 
+from pointerlab.pipeline.profile import Profile
+from pointerlab.reporting.evidence import Evidence
+from pointerlab.reporting.figures import figures_of
+
 ROOT = Path(__file__).parents[1]
-HEADLINE_ROW = re.compile(r"^\| `(\w+)` (\w+) \| `(.+)` \| `(\w+)` \| (.+) \|$", re.MULTILINE)
+README = (ROOT / "README.md").read_text()
+RESULTS = list(csv.DictReader((ROOT / "reports/paper/results.csv").read_text().splitlines()))
+HEADLINE_ROW = re.compile(r"^\| `(\w+)` (\w+) \| `(\S+)`(?: on (\S+))? \| `(\w+)` \| (.+) \|$", re.MULTILINE)
 
 
 def test_the_headline_table_is_what_the_results_say():
-    results = {
-        (row["task"], row["split"], row["model"], row["metric"]): row
-        for profile in ("core", "paper")
-        for row in csv.DictReader((ROOT / "reports" / profile / "results.csv").read_text().splitlines())
-        if row["run"]
-    }
-    rows = HEADLINE_ROW.findall((ROOT / "README.md").read_text())
+    results, rows = {tuple(row.values())[:5]: row for row in RESULTS}, HEADLINE_ROW.findall(README)
     assert len(rows) >= 7
     for *cell, shown in rows:
         row = results[tuple(cell)]
-        decimals = 3 if row["metric"] == "tour_length" else 1
+        decimals = 2 if row["metric"] == "tour_length" else 1
         ours, seconds = f"{float(row['value']):.{decimals}f}", f"{float(row['train_seconds']):,.0f}"
-        assert shown == f"{ours} | {row['published'] or 'none'} | {seconds}", cell
+        assert shown == f"{ours} | {row['published']} | {row['verdict']} | {seconds}", cell
+
+
+def test_the_picture_is_what_the_results_draw():
+    plan = Profile.at(ROOT / "profiles/paper").plan()
+    evidence = Evidence(plan, {run: plan.read_outcome(run) for run in plan.runs})
+    assert evidence.details.keys() == plan.runs.keys()
+    [shown] = re.findall(r"!\[.*\]\(reports/paper/(.*)\)", README)
+    [figure] = [figure for figure in figures_of(evidence) if figure.file == shown]
+    assert (plan.folder / shown).read_text() == figure.svg()
+
+
+def test_every_cell_is_filled_and_each_short_one_has_its_cause():
+    verdicts = Counter(row["verdict"] for row in RESULTS)
+    good = verdicts["matches"] + verdicts["beats"]
+    assert (good + verdicts["short"], verdicts["quoted"]) == (280, 16)
+    assert f"\n{good} of the 280 published cells" in README
+    assert [row for row in RESULTS if row["verdict"] == "short" and not row["cause"]] == []
+    assert sum(file.stat().st_size for file in (ROOT / "reports").rglob("*")) < 15e6
+
+
+def test_every_link_leads_to_a_file():
+    for page in ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("reports/*/*.md"):
+        for target in re.findall(r"\]\(([^)#]+)", page.read_text()):
+            assert (page.parent / target).exists(), (page, target)

@@ -276,7 +276,7 @@ runs:
     data: babi3
     seeds: [1]
     model: {name: mem2seq, hops: 6, width: 64, unknown_rate: 0.2}
-    training: {epochs: 36, batch_size: 32, learning_rate: 0.005, weight_decay: 0.05, evaluations: 8}
+    training: {epochs: 14, batch_size: 32, learning_rate: 0.005, weight_decay: 0.05, evaluations: 8}
     decoding: {}
 
   babi3-mn:
@@ -524,7 +524,7 @@ runs:
     data: smd
     seeds: [1]
     model: {name: s2s, width: 64, dropout: 0.2}
-    training: {epochs: 22, batch_size: 32, learning_rate: 0.01, weight_decay: 0.05, evaluations: 3}
+    training: {epochs: 10, batch_size: 32, learning_rate: 0.01, weight_decay: 0.05, evaluations: 3}
     decoding: {}
 
   smd-s2s-attn:
@@ -660,5 +660,5 @@ runs:
     data: hull50
     seeds: [1]
     model: {name: lstm-attn, width: 64, attention: 64, gate_spread: 1}
-    training: {epochs: 1.5, batch_size: 128, optimiser: soap, learning_rate: 0.015, weight_decay: 0.005, clip: 2}
+    training: {epochs: 0.5, batch_size: 128, optimiser: soap, learning_rate: 0.015, weight_decay: 0.005, clip: 2}
     decoding: {beam: 8}

@@ -18,12 +18,16 @@ UNCOMPILED: list[tuple[Any, str]] = []
 def tuned(tensor: torch.Tensor) -> bool:
     if not tensor.is_cpu or tensor.dtype == torch.float64 or _plain_only.get():
         return False
+    compile_kernels()
+    return True
+
+
+def compile_kernels() -> None:
     while UNCOMPILED:
         dispatcher, signature = UNCOMPILED[0]
         dispatcher.compile(signature)
         dispatcher.disable_compile()
         del UNCOMPILED[0]
-    return True
 
 
 @contextmanager

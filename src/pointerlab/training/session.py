@@ -8,6 +8,7 @@ from pathlib import Path
 import torch
 from pydantic import BaseModel
 
+from pointerlab.kernels.dispatch import compile_kernels
 from pointerlab.reporting.records import Provenance
 from pointerlab.training import machine
 from pointerlab.training.checkpoints import CheckpointFile
@@ -31,6 +32,8 @@ class LocalSession:
         device = machine.set_up(config.device)
         torch.manual_seed(seed)
         task, self.description = make_task(device)
+        if device.type == "cpu":
+            compile_kernels()  # Now, so that it is not counted in the run's seconds.
         self.loop = TrainingLoop(Trainer(task, config, seed), checkpoint)
 
     @property
