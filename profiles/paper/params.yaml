@@ -37,6 +37,34 @@ causes:
     model starts at an inner point, walks the whole hull and stops on its second point, which leaves a tail. The first
     step is the hard one: it must name the lowest-numbered point of the hull before any other is known. A wider
     attention helped a little, and a wider beam did not.
+  hull/*/lstm*/*/area: >-
+    Over 1% of this baseline's outputs are no simple polygon. It was trained only until its accuracy passed the paper's.
+  delaunay/n50/*: >-
+    The model is too small for an output of 270 steps: at width 128 its dev coverage rose by only 1.4 over the last 40%
+    of training. A beam of 16 added 3.4 to greedy decoding. The paper's width is 256 or 512, which we have not run.
+  tsp/n[345]0/ptrnet/5-20/*: >-
+    The model does not carry over so far beyond the 20 cities that it learned on. On dev, a beam of 256 took off only 1
+    to 5 points of gap. In short trials, more weight decay and torch's own start of the gates both made it worse.
+  babi[12]/oov/mem2seq/*: >-
+    A slot has no word position, so two unseen words in one utterance look the same. On renamed dev, that is behind
+    every error on task 2, and 7 in 10 come from such dialogues on task 1. No masking rate from 0.05 to 0.4 closed the gap.
+  babi2/oov/glmp-k1-no-h/*: >-
+    On renamed dev, every error is an api_call with the wrong unseen word, in a dialogue that has two of them in one
+    utterance. Without H, only their positions tell them apart, and those vary.
+  babi3/*/glmp*/*: >-
+    On dev, with one hop, every error is a proposal after the first. Test restaurants are unseen, so the model cannot look
+    up the rating of the one just refused, and it often skips or repeats a rating. Masking rates from 0.1 to 0.8, other
+    dropout rates and more hops did no better.
+  babi3/*/mem2seq/*: >-
+    Trained for 14 epochs, over most of which its dev accuracy was still rising. A longer run has not been made.
+  babi3/*/ptr-unk/*: >-
+    Its response accuracy matches, so it makes as few errors, but they are spread over more dialogues.
+  babi4/test/mn/*: >-
+    The test's restaurants are not in the training vocabulary, so every candidate that names one looks the same, and
+    57.2 is the most that it can get. The other models that cannot copy stop there too.
+  smd/test/s2s*/*: >-
+    It cannot copy, and at width 64 it learns few of the KB's values. The weather KBs, of about 500 words, are the
+    longest inputs. A wider or deeper model has not been run.
 
 runs:
   babi1-glmp-k1:

@@ -25,13 +25,16 @@ SPECIAL = {
 }
 PREAMBLE = r"""\documentclass{article}
 \usepackage[a4paper,landscape,margin=15mm]{geometry}
-\usepackage{array,booktabs,longtable}
+\usepackage{array,booktabs,graphicx,longtable}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{5pt}
 \setlength{\tabcolsep}{4pt}
 \newcommand{\lines}[1]{\begin{tabular}[t]{@{}l@{}}#1\end{tabular}}
+\newcommand{\fitted}[1]{\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{#1}}
+\setcounter{LTchunksize}{500}
 \begin{document}
 """
+ROWS_A_PAGE = 16
 MARKUP = {
     "strong_open": r"\textbf{",
     "em_open": r"\emph{",
@@ -42,14 +45,14 @@ MARKUP = {
 
 
 def latex_of(markdown: str) -> str:
-    """Each table can be lifted out whole. It needs the preamble's packages and `\\lines`."""
+    """Each table can be lifted out whole. It needs the preamble's packages and commands."""
     parts, rows, page_is_full = [PREAMBLE], list[list[str]](), False
     for opening, token in pairwise(PARSER.parse(markdown)):
         if token.type == "tr_open":
             rows.append([])
         elif token.type == "table_close":
             parts.append(_table(rows))
-            rows, page_is_full = [], len(rows) > 4
+            rows, page_is_full = [], len(rows) > 3
         elif token.type == "inline" and opening.type in ("th_open", "td_open"):
             text = _inline(token)
             rows[-1].append(rf"\lines{{{text}}}" if r"\\" in text else text)
@@ -63,13 +66,11 @@ def latex_of(markdown: str) -> str:
 def _table(rows: list[list[str]]) -> str:
     header, *body = (" & ".join(row) + r" \\" for row in rows)
     spacing = r" \addlinespace[2pt]" if any(r"\lines" in row for row in body) else ""
-    start = [
-        rf"{{\scriptsize\begin{{longtable}}[l]{{{'l' * len(rows[0])}}}",
-        r"\toprule",
-        header,
-        r"\midrule\endhead",
-    ]
-    return "\n".join([*start, *(row + spacing for row in body), r"\bottomrule", r"\end{longtable}}", ""])
+    lines = [r"\toprule", header, r"\midrule", *(row + spacing for row in body), r"\bottomrule"]
+    content = "\n".join([f"{{{'l' * len(rows[0])}}}", *lines])
+    if len(rows) > ROWS_A_PAGE:
+        return f"{{\\scriptsize\\begin{{longtable}}[l]{content}\n\\end{{longtable}}}}\n"
+    return f"\\fitted{{\\scriptsize\\begin{{tabular}}{content}\n\\end{{tabular}}}}\n"
 
 
 def _inline(token: Token) -> str:
