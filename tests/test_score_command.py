@@ -3,7 +3,6 @@ import json
 import subprocess
 import sys
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 from click.testing import CliRunner
@@ -63,13 +62,13 @@ def test_entities_are_refused_where_they_would_be_ignored():
     assert "smd only" in result.stderr
 
 
-def test_geometry_scores_are_printed_even_when_one_is_a_word(monkeypatch):
-    def score_files(problem, gold, predictions):
-        assert (problem, gold, predictions) == ("hull", Path("a"), Path("b"))
-        return {"accuracy": 12.5, "area": "FAIL"}
-
-    monkeypatch.setitem(sys.modules, "pointerlab.geometry.scoring", SimpleNamespace(score_files=score_files))
-    assert run("hull", "a", "b").stdout == "accuracy  12.5000\narea      FAIL\n"
+def test_geometry_scores_are_printed_even_when_one_is_a_word():
+    Path("a").write_text("0 0 1 0 1 1 0 1 output 1 2 3 4 1\n" * 2)
+    Path("b").write_text("1 2 3 4\n1 3 2 4\n")
+    assert run("hull", "a", "b").stdout.splitlines()[:2] == [
+        "accuracy         50.0000",
+        "area             FAIL",
+    ]
 
 
 @pytest.mark.parametrize(

@@ -88,7 +88,7 @@ def sequence_to_sequence(model, lines, reply):
         if model.name == "s2s":
             yield -affine(model.output, h).softmax(0)[gold].log()
             continue
-        attention = (torch.stack(states) @ affine(model.w_a, h)).softmax(0)
+        attention = (torch.stack(states) @ affine(model.w_a, h) / WIDTH**0.5).softmax(0)
         attended = affine(model.w_c, attention @ torch.stack(states), h).tanh()
         probability = affine(model.output, attended).softmax(0)[gold]
         if model.name == "ptr-unk":

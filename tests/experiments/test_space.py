@@ -27,10 +27,9 @@ def test_a_search_closes_in_and_repeats_itself_so_that_it_can_continue():
         return None if values["model.width"] == 9 else -abs(values["model.dropout"] - 0.3)
 
     settings = tried(["dropout=0.0:1", "width=8:64:log"], 40, merit)
-    early, late = (
-        sorted(abs(s["model.dropout"] - 0.3) for s in part)[4] for part in (settings[:8], settings[-8:])
-    )
-    assert late < early / 2 and {type(s["model.width"]) for s in settings} == {int}
+    # Blind draws from 0 to 1 would miss 0.3 by a median of 0.25.
+    assert sorted(abs(s["model.dropout"] - 0.3) for s in settings[20:])[10] < 0.15
+    assert {type(s["model.width"]) for s in settings} == {int}
     assert tried(["dropout=0.0:1", "width=8:64:log"], 20, merit) == settings[:20]
 
 

@@ -1,11 +1,17 @@
 import pytest
 
 from pointerlab.errors import InputError
-from pointerlab.geometry.scoring import score_files
+from pointerlab.geometry.problems import PROBLEMS
+from pointerlab.scoring import score_file
+from pointerlab.tally import totals
 
 SQUARE = "0 0 1 0 1 1 0 1 0.5 0.25"
 HULL, TOUR = f"{SQUARE} output 1 2 3 4 1\n", f"{SQUARE} output 1 5 2 3 4 1\n"
 TRIANGLES = f"{SQUARE} output 1 4 5 <ENDT> 1 2 5 <ENDT> 3 4 5 <ENDT> 2 3 5\n"
+
+
+def score_files(task, gold, predictions):
+    return PROBLEMS[task].summarise(totals(score_file(task, gold, predictions).tally))
 
 
 @pytest.fixture

@@ -168,7 +168,7 @@ def test_asking_for_a_missing_gpu_is_an_error():
 
 def test_weights_of_another_model_are_refused_by_name(tmp_path):
     save_model(tmp_path, geometry_task().model, {})
-    with pytest.raises(InputError, match=r"size mismatch for w1\.weight"):
+    with pytest.raises(InputError, match=r"the weight marker has the shape \(8,\)"):
         load_weights(tmp_path, PtrNet(SequenceConfig(name="ptrnet")))
 
 
