@@ -264,7 +264,7 @@ runs:
     data: babi3
     seeds: [1]
     model: {name: glmp, hops: 6, width: 64, embedding_scale: 0.3, dropout: 0.1, unknown_rate: 0.5}
-    training: {epochs: 28, batch_size: 32, learning_rate: 0.006, weight_decay: 0.1, evaluations: 3}
+    training: {epochs: 20, batch_size: 32, learning_rate: 0.006, weight_decay: 0.1, evaluations: 3}
     decoding: {}
 
   babi3-glmp-k1-no-h:
@@ -440,7 +440,7 @@ runs:
     data: babi5
     seeds: [1]
     model: {name: glmp, hops: 6, width: 64, embedding_scale: 0.3, unknown_rate: 0.3}
-    training: {epochs: 26, batch_size: 32, learning_rate: 0.006, weight_decay: 0.05, evaluations: 3}
+    training: {epochs: 20, batch_size: 32, learning_rate: 0.006, weight_decay: 0.05, evaluations: 3}
     decoding: {}
 
   babi5-glmp-k1-no-h:
@@ -528,7 +528,7 @@ runs:
     data: smd
     seeds: [1, 2, 3]
     model: {name: glmp, hops: 6, width: 128, embedding_scale: 0.15, teacher_forcing: 0.8}
-    training: {epochs: 20, batch_size: 32, learning_rate: 0.003, weight_decay: 0.1, evaluations: 4}
+    training: {epochs: 15, batch_size: 32, learning_rate: 0.003, weight_decay: 0.1, evaluations: 4}
     decoding: {record: true}
 
   smd-glmp-k1-no-h:
