@@ -65,6 +65,11 @@ causes:
   smd/test/s2s*/*: >-
     It cannot copy, and at width 64 it learns few of the KB's values. The weather KBs, of about 500 words, are the
     longest inputs. A wider or deeper model has not been run.
+  babi5/*/ptr-unk/*: >-
+    It is taught to point to every entity that it has read, so it must find the best-rated restaurant in the text. A
+    model that generates can recall it from training, as s2s-attn does. Pointing gains on OOV instead.
+  babi5/*/mem2seq/*: >-
+    Trained for 12 epochs, over which its dev accuracy was still rising. A longer run has not been made.
 
 runs:
   babi1-glmp-k1:

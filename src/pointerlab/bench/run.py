@@ -68,12 +68,12 @@ CASES = {
     ),
     "command-chat": Case("commands.first_reply"),
     "command-solve-tsp50": Case("commands.solve", ("tsp", 50, 1)),
-    "command-solve-hull50-file": Case("commands.solve", ("hull", 50, 2000)),
+    "command-solve-hull50-file": Case("commands.solve", ("hull", 50, 500)),
     "command-respond-file": Case(
-        "commands.on_dialogues", (5000, "respond", "--model", "smd", "dialogues.jsonl")
+        "commands.on_dialogues", (2000, "respond", "--model", "smd", "dialogues.jsonl")
     ),
     "command-convert-file": Case(
-        "commands.on_dialogues", (5000, "convert", "dialogues.jsonl", "out.txt", "--force")
+        "commands.on_dialogues", (2000, "convert", "dialogues.jsonl", "out.txt", "--force")
     ),
 }
 

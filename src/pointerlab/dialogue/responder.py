@@ -56,8 +56,10 @@ class Responder:
     def respond(self, source: Source, batch_size: int | None = None) -> Iterator[Answer]:
         """An answer for each system turn, given the file's own turns before it. A fault is raised first."""
         work, typed = 0, False
-        for dialogue, _, conversation, _ in self._read(source):
-            work, typed = work + _slots(dialogue) * len(dialogue.turns), typed or bool(conversation)
+        for item in source.stream(self.speller, self.conventions):
+            dialogue = item.as_read()[0] if isinstance(item, Conversation) else item
+            work += _slots(dialogue) * len(dialogue.turns)
+            typed = typed or (isinstance(item, Conversation) and not item.tokenised)
         for chunk in _chunks(self._read(source)):
             examples = build_examples([reading.dialogue for reading in chunk], {}, self.model.lexicon.words)
             with plain_operations(work < FEW_SLOTS):

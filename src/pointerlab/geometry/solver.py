@@ -19,7 +19,7 @@ from pointerlab.kernels.dispatch import plain_operations
 WIDEST_DEFAULT_BEAM, MAX_BEAM = 8, 1024
 PAIRS_AN_INSTANCE = 1 << 22
 """Each hypothesis scores about n² pairs. Past this many, a large instance gets fewer views and beams."""
-FEW_PAIRS = 1 << 26
+FEW_PAIRS = 1 << 22
 """Less work than this is done before the tuned kernels would have compiled."""
 
 
