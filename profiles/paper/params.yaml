@@ -70,6 +70,10 @@ causes:
     model that generates can recall it from training, as s2s-attn does. Pointing gains on OOV instead.
   babi5/*/mem2seq/*: >-
     Trained for 12 epochs, over which its dev accuracy was still rising. A longer run has not been made.
+  tsp/n50/ptrnet/50-a1/*: >-
+    One epoch at width 128, a quarter of the training that the model taught by a3 had. A longer run has not been made.
+  babi5/test/glmp-k6/*: >-
+    Six hops learn more slowly than one, and this run had 20 epochs where the others had 26. A longer run has not been made.
 
 runs:
   babi1-glmp-k1:
