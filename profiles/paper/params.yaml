@@ -38,7 +38,7 @@ causes:
     step is the hard one: it must name the lowest-numbered point of the hull before any other is known. A wider
     attention helped a little, and a wider beam did not.
   hull/*/lstm*/*/area: >-
-    Over 1% of this baseline's outputs are no simple polygon. It was trained only until its accuracy passed the paper's.
+    Over 1% of this baseline's outputs are no simple polygon. Its short training passed the paper's accuracy, and a longer one has not been made.
   delaunay/n50/*: >-
     The model is too small for an output of 270 steps: at width 128 its dev coverage rose by only 1.4 over the last 40%
     of training. A beam of 16 added 3.4 to greedy decoding. The paper's width is 256 or 512, which we have not run.
@@ -74,6 +74,8 @@ causes:
     One epoch at width 128, a quarter of the training that the model taught by a3 had. A longer run has not been made.
   babi5/test/glmp-k6/*: >-
     Six hops learn more slowly than one, and this run had 20 epochs where the others had 26. A longer run has not been made.
+  babi3/oov/s2s-attn/*: >-
+    It cannot copy, so about 75 is its ceiling. Five epochs reached that on dev, but not on dev with unseen entities.
 
 runs:
   babi1-glmp-k1:
@@ -561,7 +563,7 @@ runs:
     data: smd
     seeds: [1]
     model: {name: s2s, width: 64, dropout: 0.2}
-    training: {epochs: 10, batch_size: 32, learning_rate: 0.01, weight_decay: 0.05, evaluations: 3}
+    training: {epochs: 22, batch_size: 32, learning_rate: 0.01, weight_decay: 0.05, evaluations: 3}
     decoding: {}
 
   smd-s2s-attn:

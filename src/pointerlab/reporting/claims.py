@@ -79,7 +79,9 @@ def claims_markdown(evidence: Evidence) -> list[str]:
     for claim, comparisons in CLAIMS.items():
         outcomes = [_tested(evidence, comparison) for comparison in comparisons]
         if all(outcomes):
-            verdict = "holds" if all(row[-1] == "yes" for row in outcomes) else "does not hold"
+            support = {row[-1] for row in outcomes}
+            partly = "holds in part" if support == {"yes", "unclear"} else "does not hold"
+            verdict = "holds" if support == {"yes"} else partly
             heads = [[claim, f"**{verdict}**"], *[["", ""]] * (len(outcomes) - 1)]
             rows += [head + row for head, row in zip(heads, outcomes, strict=True)]
         elif evidence.plan.published == "all":
