@@ -43,6 +43,13 @@ def _reading(path: Path) -> Iterator[None]:
         raise InputError(path, line, "not UTF-8 text; save the file as UTF-8") from error
 
 
+def begins_with(path: Path, signature: bytes) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return file.read(len(signature)) == signature
+
+
 def first_line(path: Path) -> str:
     """The first that is not blank, stripped. Most formats can be told by it."""
     return next((line.strip() for line in read_lines(path) if line.strip()), "")

@@ -18,7 +18,7 @@ from pointerlab.dialogue.jsonl import json_line, stream_conversations
 from pointerlab.dialogue.kvret import COLUMNS, read_kvret, record_of
 from pointerlab.dialogue.spelling import Speller
 from pointerlab.errors import InputError, PointerlabError
-from pointerlab.files import first_line, json_records, write_lines
+from pointerlab.files import begins_with, first_line, json_records, write_lines
 
 ENTITY_FILE_NAME = "kvret_entities.json"
 MAX_UNPACKED_BYTES = 200 << 20
@@ -155,10 +155,7 @@ def _kvret_record(dialogue: Dialogue) -> dict[str, Any]:
 
 def is_archive(path: Path) -> bool:
     """By its first bytes, so that one which is cut off counts too."""
-    if not path.is_file():
-        return False
-    with path.open("rb") as file:
-        return file.read(4) == b"PK\x03\x04"
+    return begins_with(path, b"PK\x03\x04")
 
 
 def _with_turns(dialogues: list[Dialogue]) -> list[Dialogue]:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from pointerlab.errors import InputError
-from pointerlab.files import first_line, json_records, read_lines
+from pointerlab.files import begins_with, first_line, json_records, read_lines
 from pointerlab.geometry.files import stream_labelled
 from pointerlab.geometry.instances import MAX_POINTS, Instance
 from pointerlab.geometry.point_tables import AXES, ID_COLUMNS, read_point_table, usable_names
@@ -62,10 +62,7 @@ def _instances(
 
 
 def _is_npy(path: Path) -> bool:
-    if not path.is_file():
-        return False
-    with path.open("rb") as file:
-        return file.read(6) == b"\x93NUMPY"
+    return begins_with(path, b"\x93NUMPY")
 
 
 def _read_npy(path: Path) -> Any:
