@@ -626,9 +626,9 @@ runs:
     domain: geometry
     data: delaunay50
     seeds: [1]
-    model: {name: ptrnet, width: 128, attention: 128, gate_spread: 1}
-    training: {epochs: 2, batch_size: 64, optimiser: soap, learning_rate: 0.008, weight_decay: 0.01, clip: 2}
-    decoding: {beam: 16}
+    model: {name: ptrnet, width: 192, attention: 128, gate_spread: 1}
+    training: {epochs: 2.5, batch_size: 64, optimiser: soap, learning_rate: 0.006, weight_decay: 0.01, clip: 2}
+    decoding: {beam: 32}
 
   tsp5-ptrnet:
     domain: geometry
@@ -658,8 +658,8 @@ runs:
     domain: geometry
     data: tsp50-a1
     seeds: [1]
-    model: {name: ptrnet, width: 128, attention: 128, gate_spread: 1}
-    training: {epochs: 1, batch_size: 128, optimiser: soap, learning_rate: 0.012, weight_decay: 0.02, clip: 2}
+    model: {name: ptrnet, width: 192, attention: 128, gate_spread: 1}
+    training: {epochs: 2.8, batch_size: 128, optimiser: soap, learning_rate: 0.008, weight_decay: 0.02, clip: 2}
     decoding: {beam: 64}
 
   tsp50-a3-ptrnet:
