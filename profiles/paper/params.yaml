@@ -22,6 +22,21 @@ data:
   tsp50-a1: {source: points, problem: tsp, n: 50, teacher: a1, train: 500000, dev: 1000, test: 5000}
   tsp50-a3: {source: points, problem: tsp, n: 50, teacher: a3, train: 500000, dev: 1000, test: 5000}
   tsp5-20: {source: points, problem: tsp, n: 5, up_to: 20, dev: 8000, test: 5000, test_sizes: [5, 10, 20, 25, 30, 40, 50]}
+  hull-any:
+    {source: points, problem: hull, n: 5, up_to: 50, train: 460000, dev: 9200, test: 5000,
+     test_sizes: [5, 10, 50, 100, 200, 500], test_shapes: [gaussian, clustered, stretched]}
+  delaunay-any:
+    {source: points, problem: delaunay, n: 5, up_to: 50, train: 230000, dev: 2300, test: 5000, further_test: 1000,
+     test_sizes: [5, 10, 50, 200], test_shapes: [gaussian, clustered, stretched]}
+  tsp20-50:
+    {source: points, problem: tsp, n: 20, up_to: 50, teacher: ils, varied: 0.4, train: 248000, dev: 1550, test: 5000, further_test: 1000,
+     test_sizes: [5, 10, 20, 50, 100], test_shapes: [gaussian, clustered, stretched], tsplib: [att48, berlin52, eil51, ulysses16]}
+  tsp-few:
+    {source: points, problem: tsp, n: 20, up_to: 50, teacher: ils, varied: 0.4, train: 24800, dev: 310, test: 500, further_test: 200,
+     test_sizes: [20, 50, 100], test_shapes: [gaussian, clustered, stretched]}
+  tsp-few-uniform:
+    {source: points, problem: tsp, n: 20, up_to: 50, teacher: ils, train: 24800, dev: 310, test: 500, further_test: 200,
+     test_sizes: [20, 50, 100], test_shapes: [gaussian, clustered, stretched]}
 
 solvers:
   tsp-optimal: {data: tsp5-20, algorithm: optimal, sizes: [5, 10, 20]}
@@ -315,7 +330,7 @@ runs:
     data: babi3
     seeds: [1]
     model: {name: mem2seq, hops: 6, width: 64, unknown_rate: 0.2}
-    training: {epochs: 14, batch_size: 32, learning_rate: 0.005, weight_decay: 0.05, evaluations: 8}
+    training: {epochs: 24, batch_size: 32, optimiser: soap, learning_rate: 0.005, weight_decay: 0.05, clip: 1, evaluations: 8}
     decoding: {}
 
   babi3-mn:
@@ -451,8 +466,9 @@ runs:
     data: babi5
     seeds: [1]
     model: {name: glmp, hops: 6, width: 64, embedding_scale: 0.3, unknown_rate: 0.3}
-    training: {epochs: 20, batch_size: 32, learning_rate: 0.006, weight_decay: 0.05, evaluations: 3}
+    training: {epochs: 18, batch_size: 32, optimiser: soap, learning_rate: 0.005, weight_decay: 0.05, clip: 1, evaluations: 3}
     decoding: {}
+    further_tests: [grounding, shuffled]
 
   babi5-glmp-k1-no-h:
     domain: dialogue
@@ -491,7 +507,7 @@ runs:
     data: babi5
     seeds: [1]
     model: {name: mem2seq, hops: 6, width: 64, unknown_rate: 0.2}
-    training: {epochs: 12, batch_size: 32, learning_rate: 0.005, weight_decay: 0.05, evaluations: 8}
+    training: {epochs: 16, batch_size: 32, optimiser: soap, learning_rate: 0.005, weight_decay: 0.05, clip: 1, evaluations: 8}
     decoding: {}
 
   babi5-mn:
@@ -701,3 +717,132 @@ runs:
     model: {name: lstm-attn, width: 64, attention: 64, gate_spread: 1}
     training: {epochs: 0.5, batch_size: 128, optimiser: soap, learning_rate: 0.015, weight_decay: 0.005, clip: 2}
     decoding: {beam: 8}
+
+  # Our own models, each followed by its ablations.
+  hull-plus:
+    domain: geometry
+    data: hull-any
+    seeds: [1]
+    model: {name: ptrnet-plus, width: 16}
+    training: {epochs: 1, batch_size: 64, optimiser: soap, learning_rate: 0.003, clip: 1, evaluations: 2}
+    decoding: {beam: 1}
+
+  hull-plus-no-direct:
+    domain: geometry
+    data: hull-any
+    label: ptrnet-plus-no-direct
+    seeds: [1]
+    model: {name: ptrnet-plus, width: 16, direct: false}
+    training: {epochs: 1, batch_size: 64, optimiser: soap, learning_rate: 0.003, clip: 1, evaluations: 2}
+    decoding: {beam: 1}
+
+  hull-plus-no-spread:
+    domain: geometry
+    data: hull-any
+    label: ptrnet-plus-no-spread
+    seeds: [1]
+    model: {name: ptrnet-plus, width: 16, even_spread: false}
+    training: {epochs: 1, batch_size: 64, optimiser: soap, learning_rate: 0.003, clip: 1, evaluations: 2}
+    decoding: {beam: 1}
+
+  hull-plus-raw:
+    domain: geometry
+    data: hull-any
+    label: ptrnet-plus-raw
+    seeds: [1]
+    model: {name: ptrnet-plus, width: 16, inputs: raw, direct: false}
+    training: {epochs: 1, batch_size: 64, optimiser: soap, learning_rate: 0.003, clip: 1, evaluations: 2}
+    decoding: {beam: 1}
+
+  hull-plus-best:
+    domain: geometry
+    data: hull-any
+    label: ptrnet-plus-best
+    seeds: [1]
+    model: {name: ptrnet-plus, inputs: best}
+    training: {epochs: 0.1, batch_size: 64, optimiser: soap, learning_rate: 0.003, clip: 1, evaluations: 2}
+    decoding: {beam: 1}
+
+  delaunay-plus:
+    domain: geometry
+    data: delaunay-any
+    seeds: [1]
+    model: {name: ptrnet-plus, width: 16}
+    training: {epochs: 1, batch_size: 16, optimiser: soap, learning_rate: 0.002, clip: 1, evaluations: 2}
+    decoding: {beam: 1}
+
+  delaunay-plus-no-direct:
+    domain: geometry
+    data: delaunay-any
+    label: ptrnet-plus-no-direct
+    seeds: [1]
+    model: {name: ptrnet-plus, width: 16, direct: false}
+    training: {epochs: 1, batch_size: 16, optimiser: soap, learning_rate: 0.002, clip: 1, evaluations: 2}
+    decoding: {beam: 1}
+
+  delaunay-plus-raw:
+    domain: geometry
+    data: delaunay-any
+    label: ptrnet-plus-raw
+    seeds: [1]
+    model: {name: ptrnet-plus, width: 16, inputs: raw, direct: false}
+    training: {epochs: 1, batch_size: 16, optimiser: soap, learning_rate: 0.002, clip: 1, evaluations: 2}
+    decoding: {beam: 1}
+
+  delaunay-plus-best:
+    domain: geometry
+    data: delaunay-any
+    label: ptrnet-plus-best
+    seeds: [1]
+    model: {name: ptrnet-plus, inputs: best}
+    training: {epochs: 0.1, batch_size: 16, optimiser: soap, learning_rate: 0.002, clip: 1, evaluations: 2}
+    decoding: {beam: 1}
+
+  tsp-plus:
+    domain: geometry
+    data: tsp20-50
+    seeds: [1]
+    model: {name: ptrnet-plus, width: 64, rounds: 16}
+    training: {epochs: 1, batch_size: 16, optimiser: soap, learning_rate: 0.005, weight_decay: 0.01, clip: 1, evaluations: 2}
+    decoding: {beam: 1024}
+    further_tests: [greedy]
+
+  tsp-plus-short:
+    domain: geometry
+    data: tsp-few
+    label: ptrnet-plus-short
+    seeds: [1]
+    model: {name: ptrnet-plus, width: 32, rounds: 16}
+    training: {epochs: 1, batch_size: 16, optimiser: soap, learning_rate: 0.01, weight_decay: 0.01, clip: 1, evaluations: 1}
+    decoding: {beam: 1024}
+    further_tests: [greedy]
+
+  tsp-plus-raw:
+    domain: geometry
+    data: tsp-few
+    label: ptrnet-plus-raw
+    seeds: [1]
+    model: {name: ptrnet-plus, width: 32, rounds: 16, inputs: raw}
+    training: {epochs: 1, batch_size: 16, optimiser: soap, learning_rate: 0.01, weight_decay: 0.01, clip: 1, evaluations: 1}
+    decoding: {beam: 1024}
+    further_tests: [greedy]
+
+  tsp-plus-best:
+    domain: geometry
+    data: tsp-few
+    label: ptrnet-plus-best
+    seeds: [1]
+    model: {name: ptrnet-plus, inputs: best}
+    training: {epochs: 1, batch_size: 16, optimiser: soap, learning_rate: 0.01, weight_decay: 0.01, clip: 1, evaluations: 1}
+    decoding: {beam: 1024}
+    further_tests: [greedy]
+
+  tsp-plus-uniform:
+    domain: geometry
+    data: tsp-few-uniform
+    label: ptrnet-plus-uniform
+    seeds: [1]
+    model: {name: ptrnet-plus, width: 32, rounds: 16}
+    training: {epochs: 1, batch_size: 16, optimiser: soap, learning_rate: 0.01, weight_decay: 0.01, clip: 1, evaluations: 1}
+    decoding: {beam: 1024}
+    further_tests: [greedy]

@@ -11,7 +11,7 @@ from pointerlab.dialogue.config import AnyModelConfig
 from pointerlab.dialogue.conventions import Conventions
 from pointerlab.dialogue.vocabulary import RESERVED
 from pointerlab.errors import InputError, PointerlabError, fault_of
-from pointerlab.geometry.config import ProblemName, SequenceConfig
+from pointerlab.geometry.config import AnyGeometryConfig, ProblemName
 from pointerlab.settings import Settings
 from pointerlab.training.weights import CONFIG, load_weights, read_description
 
@@ -41,7 +41,7 @@ class DialogueDescription(Settings):
 
 
 class GeometryDescription(Settings):
-    model: SequenceConfig
+    model: AnyGeometryConfig
     problem: ProblemName
     sizes: Annotated[list[PositiveInt], Field(min_length=2, max_length=2)]
     """The least and the most points that it was trained on."""
@@ -65,7 +65,7 @@ def load_solver(model: str | Path, device: torch.device | str = "cpu") -> "Solve
     from pointerlab.geometry.solver import Solver
 
     folder, found = _described(model, GeometryDescription)
-    network = _loaded(folder, lambda: build_model(found.model, found.sizes[0]).to(device))
+    network = _loaded(folder, lambda: build_model(found.model, found.problem, found.sizes[0]).to(device))
     return Solver(network, found.problem, range(found.sizes[0], found.sizes[1] + 1))
 
 

@@ -32,7 +32,7 @@ NUMBER = {word: index for index, word in enumerate(EXAMPLES.words)}
 PLACES = [(dialogue, index) for dialogue in DIALOGUES for index in range(len(dialogue.turns))]
 CANDIDATES = sorted({" ".join(dialogue.turns[index].reply) for dialogue, index in PLACES} | {"never said"})
 TURNS = np.array([5, 0, len(PLACES) - 1, len(PLACES) - 3, 2])
-BASELINES = [name for name in MODELS if name != "glmp"]
+BASELINES = [name for name in MODELS if not name.startswith("glmp")]
 WIDTH = 12
 
 

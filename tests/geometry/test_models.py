@@ -17,7 +17,9 @@ from pointerlab.kernels.dispatch import plain_operations
 
 def built(kind, n):
     torch.manual_seed(0)
-    return build_model(SequenceConfig(name=kind, width=16, attention=10, embedding=6, uniform_init=0.5), n)
+    return build_model(
+        SequenceConfig(name=kind, width=16, attention=10, embedding=6, uniform_init=0.5), "hull", n
+    )
 
 
 def lstm_step(lstm, x, h, c):
@@ -125,5 +127,5 @@ def test_even_an_untrained_model_gives_valid_tours():
 
 def test_spread_gates_start_from_forgetting_to_keeping():
     config = SequenceConfig(name="ptrnet", width=5, gate_spread=1.0, uniform_init=1e-9)
-    admit, keep, *_ = build_model(config, 5).encoder.bias_ih_l0.sigmoid().chunk(4)
+    admit, keep, *_ = build_model(config, "hull", 5).encoder.bias_ih_l0.sigmoid().chunk(4)
     torch.testing.assert_close((keep, admit), (torch.linspace(0.02, 0.98, 5), torch.linspace(0.98, 0.02, 5)))

@@ -56,3 +56,10 @@ def test_a_stand_in_is_about_as_good_as_its_original(solver, published):
     ratios = lengths(instances, solver) / lengths(instances, "optimal")
     assert ratios.min() > 1 - 1e-12 and ratios.max() > 1
     assert ratios.mean() == pytest.approx(published / 3.83, abs=0.015)
+
+
+@pytest.mark.parametrize(("solver", "most"), [("ils", 5e-4), ("best-known", 1e-9)])
+def test_local_search_comes_near_the_shortest_tours(solver, most):
+    instances = cities(40, 45)
+    gaps = lengths(instances, solver) / lengths(instances, "optimal") - 1
+    assert gaps.min() > -1e-12 and gaps.mean() < most

@@ -7,7 +7,7 @@ import torch
 from pointerlab.kernels.attention import additive_scores
 from pointerlab.kernels.dispatch import plain_operations
 from pointerlab.kernels.dropout import dropout
-from pointerlab.kernels.embedding import ABSENT, embedding_sum
+from pointerlab.kernels.embedding import ABSENT, embedding_sum, sum_by_token
 from pointerlab.kernels.gru import GRU
 from pointerlab.kernels.linear import linear
 from pointerlab.kernels.memory import blend, match
@@ -91,6 +91,7 @@ def test_embedding_sum(width):
     table, base, tokens = normal(9, width), normal(30, width), torch.randint(ABSENT, 9, (30, 4))
     assert_same_as_plain(lambda: embedding_sum(table, tokens), [table])
     assert_same_as_plain(lambda: embedding_sum(table, tokens, plus=base), [table, base])
+    assert_same_as_plain(lambda: sum_by_token(base, tokens, 9), [base])
 
 
 def test_embedding_sum_refuses_a_token_outside_the_table():

@@ -89,7 +89,7 @@ def test_a_bad_request_gets_one_line_and_writes_nothing(refusal, arguments, mess
 
 
 def test_every_model_has_defaults_and_the_tables_names_work():
-    assert DEFAULTS.keys() == DIALOGUE_MODELS.keys() | GEOMETRY_MODELS.keys()
+    assert DEFAULTS.keys() == DIALOGUE_MODELS.keys() | GEOMETRY_MODELS.keys() | {"ptrnet-plus"}
     assert recipe_of("GLMP-k6-no-g", {}).model.label == "glmp-k6-no-g"
 
 

@@ -37,7 +37,7 @@ def training(problem: str, smallest: int, largest: int) -> Work:
 
 
 def baseline_training(name: Literal["lstm", "lstm-attn"]) -> Work:
-    model = build_model(PEERS_MODEL.model_copy(update={"name": name}), 50)
+    model = build_model(PEERS_MODEL.model_copy(update={"name": name}), "hull", 50)
     trainer = _trainer(model, "hull", range(50, 51), batches=100)
     return training_work(trainer, "examples", lambda batch: Done(len(batch[1])))
 

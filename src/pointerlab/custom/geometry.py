@@ -18,6 +18,7 @@ from pointerlab.geometry.generate import SPLITS, generate
 from pointerlab.geometry.instances import Instances
 from pointerlab.geometry.problems import PROBLEMS
 from pointerlab.geometry.problems.problem import from_lowest, without_closing_repeat
+from pointerlab.geometry.problems.tsp import Tsp
 from pointerlab.geometry.scaling import in_unit_square
 
 if TYPE_CHECKING:
@@ -39,8 +40,10 @@ def geometry_task(recipe: GeometryRecipe, train: str, dev: Path | None) -> tuple
             raise PointerlabError(
                 f"{train}: over the limit of {MOST_GENERATED_POINTS:,} points; lower `instances`"
             )
+        # Exact tours would take longer to find than `ptrnet-plus` takes to learn them.
+        teacher = Tsp("ils") if (name, recipe.model.name) == ("tsp", "ptrnet-plus") else PROBLEMS[name]
         groups, held_out = (
-            [generate(PROBLEMS[name], n, math.ceil(count / len(sizes)), split, recipe.seed) for n in sizes]
+            [generate(teacher, n, math.ceil(count / len(sizes)), split, recipe.seed) for n in sizes]
             for split, count in zip(
                 SPLITS, (recipe.instances, min(recipe.instances, MOST_HELD_OUT)), strict=False
             )
@@ -61,7 +64,9 @@ def geometry_task(recipe: GeometryRecipe, train: str, dev: Path | None) -> tuple
         from pointerlab.geometry.task import GeometryTask
         from pointerlab.loading import GeometryDescription
 
-        task = GeometryTask(build_model(recipe.model, span[0]).to(device), PROBLEMS[name], groups, held_out)
+        task = GeometryTask(
+            build_model(recipe.model, name, span[0]).to(device), PROBLEMS[name], groups, held_out
+        )
         return task, GeometryDescription.model_validate(
             {"model": recipe.model, "problem": name, "sizes": span}
         )

@@ -10,7 +10,7 @@ from ruamel.yaml.error import YAMLError
 
 from pointerlab.dialogue.config import AnyModelConfig
 from pointerlab.errors import PointerlabError, fault_of
-from pointerlab.geometry.config import ProblemName, SequenceConfig
+from pointerlab.geometry.config import AnyGeometryConfig, ProblemName, SequenceConfig
 from pointerlab.settings import Settings
 from pointerlab.training.config import TrainingConfig
 
@@ -28,12 +28,16 @@ GEOMETRY = (
 DIALOGUE: tuple[Values, Values] = {}, {"learning_rate": 0.004, "weight_decay": 0.1}
 SEQUENCE = {"width": 64, "unknown_rate": 0.05}, {"learning_rate": 0.01, "weight_decay": 0.05}
 RANKING = {"unknown_rate": 0.02}, {"learning_rate": 0.004}
+GLMP_PLUS = {"width": 64}, {"optimiser": "soap", "learning_rate": 0.005, "weight_decay": 0.1, "clip": 1.0}
+INSTANCES_FOR_PLUS = 64_000
+PTRNET_PLUS = {"width": 32}, {"optimiser": "soap", "learning_rate": 0.004, "batch_size": 16, "clip": 1.0}
 DEFAULTS: dict[str, tuple[Values, Values]] = (
     dict.fromkeys(_names(*get_args(get_args(AnyModelConfig)[0])), DIALOGUE)
     | dict.fromkeys(_names(SequenceConfig), GEOMETRY)
     | dict.fromkeys(["s2s", "s2s-attn", "ptr-unk"], SEQUENCE)
     | dict.fromkeys(["mn", "gmn", "qrn"], RANKING)
     | {"glmp": ({"embedding_scale": 0.2}, DIALOGUE[1])}
+    | {"glmp-plus": GLMP_PLUS, "ptrnet-plus": PTRNET_PLUS}
 )
 """For the model, and for its training."""
 GLMP_VARIANT = re.compile(r"glmp-k(\d+)(-no-h)?(-no-g)?")
@@ -49,7 +53,7 @@ class DialogueRecipe(Recipe):
 
 
 class GeometryRecipe(Recipe):
-    model: SequenceConfig
+    model: AnyGeometryConfig
     problem: ProblemName | Literal["auto"] = "auto"
     """Of a file. `auto` reads it off the labels."""
     instances: PositiveInt = 300_000
@@ -77,12 +81,14 @@ def recipe_of(name: str, settings: Mapping[str, Any]) -> DialogueRecipe | Geomet
         implied = {"hops": int(variant[1]), "write_states": not variant[2], "global_pointer": not variant[3]}
     if name not in DEFAULTS:
         raise PointerlabError(f"there is no model {name!r}; choose from {', '.join(DEFAULTS)}")
-    kind = GeometryRecipe if DEFAULTS[name] is GEOMETRY else DialogueRecipe
+    kind = GeometryRecipe if DEFAULTS[name] in (GEOMETRY, PTRNET_PLUS) else DialogueRecipe
     model, training = DEFAULTS[name]
     values: Values = {
         "model": model | implied | {"name": name},
         "training": {"epochs": 1, "batch_size": 32} | training,
     }
+    if name == "ptrnet-plus":
+        values["instances"] = INSTANCES_FOR_PLUS
     for key, value in settings.items():
         block, _, field = key.rpartition(".")
         if not block and field not in kind.model_fields:

@@ -127,6 +127,12 @@ class Batcher:
         return Targets(replies, *map(replies.tensor, labels))
 
     @cached_property
+    def is_value(self) -> Array:
+        """For each of the examples' `words`: whether some reply has it as an entity."""
+        replies = self.replies(np.arange(len(self.examples)))
+        return np.bincount(replies.said[replies.is_entity], minlength=len(self.examples.words)) > 0
+
+    @cached_property
     def transcripts(self) -> Transcripts:
         return Transcripts(self.examples)
 

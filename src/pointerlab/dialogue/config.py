@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
+from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
 from pointerlab.settings import Settings
 
@@ -48,6 +48,28 @@ class GlmpConfig(ModelConfig):
         )
 
 
+class GlmpPlusConfig(ModelConfig):
+    name: Literal["glmp-plus"]
+    rounds: NonNegativeInt = 2
+    """How often words and the slots that mention them exchange their states."""
+    hops: PositiveInt = 2
+    match_flags: bool = True
+    """A word knows who said it, how lately, and whether the KB has it."""
+    reply_flags: bool = True
+    """The pointer knows which words the reply has copied so far."""
+    copy_feedback: bool = True
+    """The decoder is fed the word that it copied, and not only its tag."""
+    global_pointer: bool = True
+    generate_missing: bool = False
+    second: bool = False
+    dropout: Rate = 0.2
+    word_dropout: Rate = 0.05
+    unknown_rate: Rate = 0.2
+    """The share of the turns in which most values are hidden in training."""
+    label_smoothing: Rate = 0.0
+    embedding_scale: float = 0.3
+
+
 class Seq2SeqConfig(ModelConfig):
     name: Literal["s2s", "s2s-attn", "ptr-unk"]
     dropout: Rate = 0.1
@@ -78,7 +100,8 @@ class QrnConfig(ModelConfig):
 
 
 AnyModelConfig = Annotated[
-    GlmpConfig | Seq2SeqConfig | Mem2SeqConfig | MemoryNetworkConfig | QrnConfig, Field(discriminator="name")
+    GlmpConfig | GlmpPlusConfig | Seq2SeqConfig | Mem2SeqConfig | MemoryNetworkConfig | QrnConfig,
+    Field(discriminator="name"),
 ]
 
 
@@ -87,4 +110,6 @@ class GreedyConfig(Settings):
     """R: copy no slot twice in a reply."""
     match_relations: bool = False
     """Not in the paper: where KB lines have a tag's type as their relation, GLMP copies from no other."""
+    drafts: PositiveInt = 1
+    """Above 1, `glmp-plus` samples this many replies and gives the one most like the others."""
     longest_reply: PositiveInt = 100

@@ -33,7 +33,7 @@ def tally_babi(dialogues: list[Dialogue], replies: list[str]) -> Tally:
 def summarise_babi(sums: Totals) -> dict[str, float]:
     return percentages(
         sums, response_accuracy=("exact", "replies"), dialogue_accuracy=("whole_dialogue", UNITS)
-    )
+    ) | _grounding(sums)
 
 
 def tally_smd(dialogues: list[Dialogue], replies: list[str], entities: EntityTypes) -> Tally:
@@ -52,14 +52,34 @@ def summarise_smd(sums: Totals) -> dict[str, float]:
     """`entity_f1` is the mean over replies, as in the paper's numbers, though its text says micro."""
     matched, predicted = ([int(sums[f"{kind}{n}"]) for n in ORDERS] for kind in ("matched", "predicted"))
     bleu = BLEU.compute_bleu(matched, predicted, predicted[0], int(sums["gold_length"]), smooth_method="none")
-    return {"bleu": bleu.score} | percentages(
-        sums,
-        entity_f1=("f1", "with_gold"),
-        entity_f1_micro=("twice_found", "gold_and_named"),
-        **{metric: (metric, f"with_gold_{domain}") for domain, metric in DOMAIN_METRICS.items()},
-        response_accuracy=("exact", "replies"),
-        invented_entity_rate=("invents", "without_gold"),
+    return (
+        {"bleu": bleu.score}
+        | percentages(
+            sums,
+            entity_f1=("f1", "with_gold"),
+            entity_f1_micro=("twice_found", "gold_and_named"),
+            **{metric: (metric, f"with_gold_{domain}") for domain, metric in DOMAIN_METRICS.items()},
+            response_accuracy=("exact", "replies"),
+            invented_entity_rate=("invents", "without_gold"),
+        )
+        | _grounding(sums)
     )
+
+
+def tally_grounding(dialogues: list[Dialogue], replies: list[str], entities: EntityTypes) -> Tally:
+    """Whether each reply names an entity that is in neither the KB so far nor the history."""
+    ungrounded, met = [], set[str]()
+    for dialogue, turn, words in _pair_up(dialogues, replies):
+        if turn is dialogue.turns[0]:
+            met.clear()
+        met.update(turn.user, *dialogue.facts[: turn.facts_known])
+        ungrounded.append(any(word in entities and word not in met for word in words))
+        met.update(turn.reply)
+    return {"ungrounded": np.array(ungrounded)}
+
+
+def _grounding(sums: Totals) -> dict[str, float]:
+    return percentages(sums, ungrounded_rate=("ungrounded", "replies")) if "ungrounded" in sums else {}
 
 
 def _pair_up(dialogues: list[Dialogue], replies: list[str]) -> Iterator[tuple[Dialogue, Turn, list[str]]]:

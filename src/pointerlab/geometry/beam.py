@@ -1,6 +1,7 @@
 """Beam search over many instances at once, for the output that the model finds most likely."""
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 import numpy as np
 import torch
@@ -8,15 +9,17 @@ from torch import Tensor
 
 from pointerlab.arrays import Array
 from pointerlab.geometry.instances import END, Solution, unpadded
-from pointerlab.geometry.models.sequence import SequenceModel
 from pointerlab.geometry.problems.problem import Problem
+
+if TYPE_CHECKING:
+    from pointerlab.geometry.models.sequence import SequenceModel
 
 POSITIONS_AT_ONCE = 1 << 12
 
 
 @torch.inference_mode()
 def beam_search(
-    model: SequenceModel, problem: Problem, points: Array, width: int, *, valid_only: bool = False
+    model: "SequenceModel", problem: Problem, points: Array, width: int, *, valid_only: bool = False
 ) -> list[Solution]:
     """A solution for each instance of `points` (count, n, 2). Without `valid_only`, as in the paper."""
     permit = problem.permitted_if_valid if valid_only else problem.permitted
@@ -30,7 +33,7 @@ def beam_search(
 
 
 def _search(
-    model: SequenceModel,
+    model: "SequenceModel",
     problem: Problem,
     permit: Callable[[Tensor, int], Tensor | None],
     points: Tensor,

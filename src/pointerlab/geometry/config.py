@@ -1,14 +1,15 @@
 """The parameters of geometry models and of their decoding."""
 
-from typing import Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
+from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt, model_validator
 
 from pointerlab.settings import Settings
 
 LARGEST_TRAINED, LARGEST_EXACT_TSP = 2000, 60
 
 ProblemName = Literal["hull", "delaunay", "tsp"]
+Shape = Literal["gaussian", "clustered", "stretched"]
 
 
 class SequenceConfig(Settings):
@@ -26,6 +27,32 @@ class SequenceConfig(Settings):
     @property
     def label(self) -> str:
         return self.name
+
+
+class PlusConfig(Settings):
+    name: Literal["ptrnet-plus"]
+    width: PositiveInt = 64
+    inputs: Literal["frame", "raw", "best"] = "frame"
+    """An edge's own frame, raw coordinates, or the frame's best single feature with no network."""
+    direct: bool = True
+    """Hull and Delaunay: a weighted sum of the features is added to the network's score."""
+    even_spread: bool = True
+    """Hull: the points are first stretched to the same spread in every direction."""
+    rounds: PositiveInt = 16
+    """TSP: how often cities and edges exchange their states."""
+
+    @property
+    def label(self) -> str:
+        return self.name
+
+    @model_validator(mode="after")
+    def _has_weights(self) -> Self:
+        if self.inputs == "best" and not self.direct:
+            raise ValueError("with no network, the direct sum is all there is")
+        return self
+
+
+AnyGeometryConfig = Annotated[SequenceConfig | PlusConfig, Field(discriminator="name")]
 
 
 class BeamConfig(Settings):

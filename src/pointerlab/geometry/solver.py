@@ -8,17 +8,13 @@ from numpy.typing import ArrayLike
 
 from pointerlab.arrays import Array
 from pointerlab.errors import PointerlabError
-from pointerlab.geometry.beam import beam_search
 from pointerlab.geometry.instances import MAX_POINTS, Solution
-from pointerlab.geometry.models.ptrnet import PtrNet
-from pointerlab.geometry.models.sequence import SequenceModel
+from pointerlab.geometry.models.model import GeometryModel
 from pointerlab.geometry.problems import PROBLEMS
 from pointerlab.geometry.scaling import copies_of, in_unit_square
 from pointerlab.kernels.dispatch import plain_operations
 
-WIDEST_DEFAULT_BEAM, MAX_BEAM = 8, 1024
-PAIRS_AN_INSTANCE = 1 << 22
-"""Each hypothesis scores about n² pairs. Past this many, a large instance gets fewer views and beams."""
+MAX_BEAM = 1024
 FEW_PAIRS = 1 << 22
 """Less work than this is done before the tuned kernels would have compiled."""
 
@@ -28,7 +24,7 @@ class NoSolution(PointerlabError):
 
 
 class Solver:
-    def __init__(self, model: SequenceModel, problem: str, trained_on: range) -> None:
+    def __init__(self, model: GeometryModel, problem: str, trained_on: range) -> None:
         self.model, self.trained_on = model, trained_on
         self.problem_name, self.problem = problem, PROBLEMS[problem]
 
@@ -67,20 +63,12 @@ class Solver:
         ]
 
     def _search(self, points: Array, beam: int | None) -> Iterator[Solution | NoSolution]:
-        """The model sees each instance turned and mirrored in up to eight ways, and the best answer wins."""
         count, n, _ = points.shape
-        if not isinstance(self.model, PtrNet) and n not in self.trained_on:
+        if not self.model.serves_any_n and n not in self.trained_on:
             yield from [NoSolution(f"this model serves {self.trained_on[0]} points only, not {n}")] * count
             return
-        hypotheses = max(PAIRS_AN_INSTANCE // n**2, 1)
-        width = beam or min(WIDEST_DEFAULT_BEAM, max(hypotheses // 8, 1))
-        turned = [
-            (points - 0.5)[..., ::order] * [x, y] + 0.5 for order in (1, -1) for x in (1, -1) for y in (1, -1)
-        ]
-        views = np.concatenate(turned[:hypotheses])
-        found = beam_search(self.model, self.problem, views, width, valid_only=True)
-        for index, instance in enumerate(points):
-            best = self.problem.best_valid(instance, found[index::count])
+        for instance, outputs in zip(points, self.model.attempts(self.problem, points, beam), strict=True):
+            best = self.problem.best_valid(instance, outputs)
             yield best or NoSolution(
                 f"the model gave no valid {self.problem.answer}; a wider --beam may find one"
             )

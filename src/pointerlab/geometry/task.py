@@ -7,9 +7,9 @@ import numpy as np
 from torch import Tensor
 
 from pointerlab.arrays import Array
-from pointerlab.geometry.beam import beam_search
+from pointerlab.geometry.config import BeamConfig
 from pointerlab.geometry.instances import Instances
-from pointerlab.geometry.models.sequence import SequenceModel
+from pointerlab.geometry.models.model import GeometryModel
 from pointerlab.geometry.problems.problem import Problem
 from pointerlab.kernels.dispatch import on_device
 
@@ -18,11 +18,14 @@ Batch = tuple[Instances, Array]
 
 @dataclass
 class GeometryTask:
-    model: SequenceModel
+    model: GeometryModel
     problem: Problem
     train: list[Instances]
     dev: list[Instances]
-    gains_from_bf16 = True
+
+    @property
+    def gains_from_bf16(self) -> bool:
+        return self.model.gains_from_bf16
 
     def batches(self, size: int, random: np.random.Generator) -> list[Batch]:
         """One epoch. Each batch has a single n."""
@@ -37,7 +40,7 @@ class GeometryTask:
         group, rows = batch
         labels = group.labels[rows].astype(np.int64)
         labels = labels[:, : labels.any(0).sum() + 1]
-        device = self.model.marker.device
+        device = self.model.device
         return {"loss": self.model.loss(on_device(group.points[rows], device), on_device(labels, device))}
 
     def validate(self) -> tuple[float, dict[str, float]]:
@@ -46,7 +49,7 @@ class GeometryTask:
             self.problem.score(
                 list(group.points),
                 group.solutions,
-                beam_search(self.model, self.problem, group.points, width=1),
+                self.model.solve(self.problem, group.points, BeamConfig(beam=1)),
             )
             for group in self.dev
         ]

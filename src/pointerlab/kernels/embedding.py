@@ -39,10 +39,7 @@ def _scatter(d_table: Array, d_out: Array, tokens: Array) -> None:
 class _EmbeddingSum(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, table: Tensor, tokens: Tensor, plus: Tensor | None) -> Tensor:
-        ctx.tokens, ctx.table_shape = array(tokens), table.shape
-        # The kernels do not check their indices.
-        if ctx.tokens.size and not ABSENT <= ctx.tokens.min() <= ctx.tokens.max() < len(table):
-            raise IndexError(f"a token lies outside a table of {len(table)} rows")
+        ctx.tokens, ctx.table_shape = _checked(tokens, len(table)), table.shape
         out = torch.empty(len(tokens), table.shape[1])
         _gather(
             out.numpy(), array(table), ctx.tokens, array(out[:0] if plus is None else plus.expand_as(out))
@@ -56,6 +53,26 @@ class _EmbeddingSum(torch.autograd.Function):
         return d_table, None, gradient if ctx.needs_input_grad[2] else None
 
 
+class _SumByToken(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, values: Tensor, tokens: Tensor, rows: int) -> Tensor:
+        ctx.tokens, table = tokens, torch.zeros(rows, values.shape[1])
+        _scatter(table.numpy(), array(values), _checked(tokens, rows))
+        return table
+
+    @staticmethod
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
+        return embedding_sum(gradient, ctx.tokens), None, None
+
+
+def _checked(tokens: Tensor, rows: int) -> Array:
+    """The kernels do not check their indices."""
+    numbers = array(tokens)
+    if numbers.size and not ABSENT <= numbers.min() <= numbers.max() < rows:
+        raise IndexError(f"a token lies outside a table of {rows} rows")
+    return numbers
+
+
 def embedding_sum(table: Tensor, tokens: Tensor, plus: Tensor | None = None) -> Tensor:
     """For each row of `tokens`, the sum of the table's rows that it names, and of that row of `plus`."""
     if tuned(table):
@@ -64,3 +81,14 @@ def embedding_sum(table: Tensor, tokens: Tensor, plus: Tensor | None = None) -> 
     present = (tokens != ABSENT).to(table.dtype)
     sums = functional.embedding_bag(tokens.clamp(min=0), table, mode="sum", per_sample_weights=present)
     return sums if plus is None else sums + plus
+
+
+def sum_by_token(values: Tensor, tokens: Tensor, rows: int) -> Tensor:
+    """The reverse: for each of `rows` tokens, the sum of the rows of `values` that name it."""
+    if tuned(values):
+        table: Tensor = _SumByToken.apply(values, tokens, rows)
+        return table
+    table = values.new_zeros(rows + 1, values.shape[1])
+    for column in tokens.T:
+        table = table.index_add(0, column - ABSENT, values)
+    return table[1:]

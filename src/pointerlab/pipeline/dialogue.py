@@ -1,8 +1,8 @@
 """A dialogue run: its model, its training task and its tests."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property
 from pathlib import Path
 
 import torch
@@ -11,17 +11,19 @@ from pointerlab.dialogue.config import GreedyConfig
 from pointerlab.dialogue.conventions import conventions_of
 from pointerlab.dialogue.corpus import Dialogue, read_candidates, read_corpus
 from pointerlab.dialogue.decoding import decode
-from pointerlab.dialogue.entities import read_kvret_entities
-from pointerlab.dialogue.examples import Examples, load_examples
+from pointerlab.dialogue.entities import EntityTypes, read_babi_entities, read_kvret_entities
+from pointerlab.dialogue.examples import Examples, build_examples, load_examples
 from pointerlab.dialogue.inspection import memory_picture, worst_turns
-from pointerlab.dialogue.metrics import summarise_babi, summarise_smd, tally_babi, tally_smd
+from pointerlab.dialogue.metrics import summarise_babi, summarise_smd, tally_babi, tally_grounding, tally_smd
 from pointerlab.dialogue.models import MODELS
 from pointerlab.dialogue.models.glmp import Glmp
-from pointerlab.dialogue.models.model import Lexicon
+from pointerlab.dialogue.models.model import DialogueModel, Lexicon
+from pointerlab.dialogue.shuffling import with_shuffled_facts
+from pointerlab.dialogue.simulator import entity_types
 from pointerlab.dialogue.task import DialogueTask, ScoredSet
 from pointerlab.loading import DialogueDescription, load_responder
 from pointerlab.pipeline.evaluation import WORST_CASES, SplitResult
-from pointerlab.pipeline.params import DialogueData, DialogueRun, SmdData
+from pointerlab.pipeline.params import DialogueData, DialogueRun, SimulatedData, SmdData
 from pointerlab.tally import Tally, totals
 
 
@@ -51,30 +53,52 @@ class DialogueExperiment:
     @torch.inference_mode()
     def evaluate(self, model_folder: Path, device: torch.device) -> dict[str, SplitResult]:
         model = load_responder(model_folder, device).model
-        splits = {}
-        for split in ["test"] if self.is_smd else ["test", "oov"]:
-            gold, examples, tally_of = self._split(split)
-            replies = decode(model, examples, self.run.decoding)
-            lines = {"": [reply.text for reply in replies], "-sketches": [reply.sketch for reply in replies]}
-            tally = tally_of(lines[""])
-            splits[split] = SplitResult(
-                tally, lines, worst_turns(model, gold, examples, replies, tally, WORST_CASES)
+        decoding, further = self.run.decoding, self.run.further_tests
+        splits = {
+            split: self._test(model, *self._split(split), decoding)
+            for split in (["test"] if self.is_smd else ["test", "oov"])
+        }
+        if "greedy" in further:
+            splits["greedy"] = self._test(
+                model, *self._split("test"), decoding.model_copy(update={"drafts": 1})
             )
+        for split, gold in self._with_other_kbs():
+            splits[split] = self._test(model, gold, build_examples(gold, {}, model.lexicon.words), decoding)
         if self.is_smd and isinstance(model, Glmp):
             splits["test"].picture.update(memory_picture(model, self.run.decoding))
         return splits
 
-    def _dev(self, split: str) -> ScoredSet:
-        (_, examples, tally_of), summarise = (
-            self._split(split),
-            summarise_smd if self.is_smd else summarise_babi,
-        )
-        return ScoredSet(examples, lambda replies: summarise(totals(tally_of(replies))))
+    def _with_other_kbs(self) -> Iterator[tuple[str, list[Dialogue]]]:
+        if "shuffled" in self.run.further_tests:
+            yield "shuffled", with_shuffled_facts(self._split("test")[0])
+        if "tenfold" in self.run.further_tests and isinstance(self.data, SimulatedData):
+            yield "tenfold", self.data.dialogues("test", times_the_rows=10)
 
-    def _split(self, split: str) -> tuple[list[Dialogue], Examples, Callable[[list[str]], Tally]]:
-        examples = load_examples(self.folder / f"{split}.safetensors")
-        gold = read_corpus(self.folder / f"{split}.txt")
+    def _test(
+        self, model: DialogueModel, gold: list[Dialogue], examples: Examples, decoding: GreedyConfig
+    ) -> SplitResult:
+        replies = decode(model, examples, decoding)
+        lines = {"": [reply.text for reply in replies], "-sketches": [reply.sketch for reply in replies]}
+        tally = self._tally(gold, lines[""])
+        if "grounding" in self.run.further_tests:
+            tally |= tally_grounding(gold, lines[""], self._entities)
+        return SplitResult(tally, lines, worst_turns(model, gold, examples, replies, tally, WORST_CASES))
+
+    def _dev(self, split: str) -> ScoredSet:
+        (gold, examples), summarise = self._split(split), summarise_smd if self.is_smd else summarise_babi
+        return ScoredSet(examples, lambda replies: summarise(totals(self._tally(gold, replies))))
+
+    def _split(self, split: str) -> tuple[list[Dialogue], Examples]:
+        return read_corpus(self.folder / f"{split}.txt"), load_examples(self.folder / f"{split}.safetensors")
+
+    def _tally(self, gold: list[Dialogue], replies: list[str]) -> Tally:
+        return tally_smd(gold, replies, self._entities) if self.is_smd else tally_babi(gold, replies)
+
+    @cached_property
+    def _entities(self) -> EntityTypes:
+        """For scoring only."""
+        if isinstance(self.data, SimulatedData):
+            return entity_types()
         if self.is_smd:
-            entities = read_kvret_entities(self.folder / "kvret_entities.json")
-            return gold, examples, partial(tally_smd, gold, entities=entities)
-        return gold, examples, partial(tally_babi, gold)
+            return read_kvret_entities(self.folder / "kvret_entities.json")
+        return read_babi_entities(self.folder / "dialog-babi-kb-all.txt")

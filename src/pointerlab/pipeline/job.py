@@ -75,9 +75,11 @@ class Job:
     def parameters(self) -> dict[str, Any]:
         """Those that training depends on."""
         config = self.profile.config(self.run)
-        return {name: value for name, value in config.items() if name not in ("decoding", "label")} | {
-            "seed": self.seed
-        }
+        return {
+            name: value
+            for name, value in config.items()
+            if name not in ("decoding", "label", "further_tests")
+        } | {"seed": self.seed}
 
     @cached_property
     def inputs(self) -> dict[str, Any]:

@@ -8,17 +8,20 @@ from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
 from pointerlab.dialogue.config import AnyModelConfig, GreedyConfig
+from pointerlab.dialogue.corpus import Dialogue
+from pointerlab.dialogue.simulator import simulate
 from pointerlab.errors import InputError, PointerlabError
 from pointerlab.files import read_text
 from pointerlab.geometry.config import (
     LARGEST_EXACT_TSP,
     LARGEST_TRAINED,
+    AnyGeometryConfig,
     BeamConfig,
     ProblemName,
-    SequenceConfig,
+    Shape,
 )
 from pointerlab.settings import Settings
-from pointerlab.training.config import TrainingConfig
+from pointerlab.training.config import Share, TrainingConfig
 
 
 def _distinct(values: list[int]) -> list[int]:
@@ -32,7 +35,7 @@ Name = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_-]*$")]
 Seeds = Annotated[list[Annotated[int, Field(ge=0, lt=2**32)]], AfterValidator(_distinct)]
 Size = Annotated[int, Field(ge=3, le=LARGEST_TRAINED)]
 Sizes = Annotated[list[Size], AfterValidator(_distinct)]
-Algorithm = Literal["optimal", "a1", "a2", "a3"]
+Algorithm = Literal["optimal", "a1", "a2", "a3", "ils"]
 
 
 class BabiData(Settings):
@@ -52,6 +55,11 @@ class SimulatedData(Settings):
     restaurants: PositiveInt = 3
     seed: NonNegativeInt = 0
 
+    def dialogues(self, split: str, times_the_rows: int = 1) -> list[Dialogue]:
+        counts = {"train": self.train, "dev": self.dev, "test": self.test, "oov": self.test}
+        seed = self.seed * len(counts) + list(counts).index(split)
+        return simulate(counts[split], seed, split == "oov", self.restaurants * times_the_rows)
+
 
 class PointData(Settings):
     source: Literal["points"]
@@ -62,12 +70,19 @@ class PointData(Settings):
     train: PositiveInt = 1_000_000
     dev: PositiveInt = 3000
     test: PositiveInt = 10_000
+    varied: Share = 0.0
+    """The share of train and dev that is clustered and stretched by random amounts."""
     test_sizes: Sizes = Field(default=[])
     """By default, the largest size trained on."""
+    test_shapes: list[Shape] = Field(default=[])
+    """Point sets that are not uniform, each of the largest size trained on."""
+    further_test: PositiveInt | None = None
+    """In place of `test`, for those and for sizes past the ones trained on."""
+    tsplib: list[Literal["att48", "berlin52", "eil51", "ulysses16"]] = Field(default=[])
     authors_tests: bool = True
     """Test on the authors' file where there is one."""
     teacher: Algorithm = "optimal"
-    """The solver whose tours a TSP model learns from. Tests always have the shortest tours."""
+    """The solver whose tours a TSP model learns from. Uniform tests to n = 60 have the shortest, and others the best known."""
     seed: NonNegativeInt = 0
 
     @property
@@ -83,13 +98,23 @@ class PointData(Settings):
     def tested_sizes(self) -> list[int]:
         return self.test_sizes or [self.sizes[-1]]
 
+    @property
+    def generated_tests(self) -> dict[str, tuple[int, int, Shape | None]]:
+        """By split: n, the count and the shape."""
+        largest, further = self.sizes[-1], self.further_test or self.test
+        return {f"n{n}": (n, further if n > largest else self.test, None) for n in self.tested_sizes} | {
+            f"{shape}{largest}": (largest, further, shape) for shape in self.test_shapes
+        }
+
     @model_validator(mode="after")
     def _can_be_labelled(self) -> Self:
         if not self.sizes:
             raise ValueError("up_to is less than n")
         if self.problem != "tsp" and self.teacher != "optimal":
             raise ValueError("only tsp has a choice of teacher")
-        if self.problem == "tsp" and max(*self.sizes, *self.tested_sizes) > LARGEST_EXACT_TSP:
+        if self.problem != "tsp" and self.tsplib:
+            raise ValueError("TSPLIB's instances are for tsp only")
+        if self.problem == "tsp" and self.teacher == "optimal" and self.sizes[-1] > LARGEST_EXACT_TSP:
             raise ValueError(f"exact tours are computed only up to n = {LARGEST_EXACT_TSP}")
         return self
 
@@ -106,12 +131,14 @@ class DialogueRun(_Run):
     domain: Literal["dialogue"]
     model: AnyModelConfig
     decoding: GreedyConfig
+    further_tests: list[Literal["greedy", "grounding", "shuffled", "tenfold"]] = Field(default=[])
 
 
 class GeometryRun(_Run):
     domain: Literal["geometry"]
-    model: SequenceConfig
+    model: AnyGeometryConfig
     decoding: BeamConfig
+    further_tests: list[Literal["greedy"]] = Field(default=[])
 
 
 class SolverRun(Settings):
@@ -162,8 +189,12 @@ class Params(Settings):
             if isinstance(run, GeometryRun) != isinstance(self.data[run.data], PointData):
                 raise ValueError(f"runs.{name}.data: {run.data} is not {run.domain} data")
             data = self.data[run.data]
-            sizes = {*data.sizes, *data.tested_sizes} if isinstance(data, PointData) else set()
-            if run.model.name in ("lstm", "lstm-attn") and len(sizes) > 1:
+            if "tenfold" in run.further_tests and not isinstance(data, SimulatedData):
+                raise ValueError(f"runs.{name}.further_tests: only the simulator can make a KB tenfold")
+            has_one_n = (
+                isinstance(data, PointData) and len({*data.sizes, *data.tested_sizes, *data.tsplib}) == 1
+            )
+            if run.model.name in ("lstm", "lstm-attn") and not has_one_n:
                 raise ValueError(f"runs.{name}: {run.model.name} trains and is tested on one n only")
         return self
 
@@ -175,6 +206,10 @@ class Params(Settings):
                 raise ValueError(f"solvers.{name}: a run has the same name")
             if not (isinstance(data, PointData) and data.problem == "tsp"):
                 raise ValueError(f"solvers.{name}.data: {solver.data} is not one of the tsp data sets")
+            if solver.algorithm == "optimal" and max(solver.sizes or data.tested_sizes) > LARGEST_EXACT_TSP:
+                raise ValueError(
+                    f"solvers.{name}: exact tours are computed only up to n = {LARGEST_EXACT_TSP}"
+                )
             if not set(solver.sizes) <= set(data.tested_sizes):
                 raise ValueError(f"solvers.{name}.sizes: {solver.data} tests only {data.tested_sizes}")
         return self
@@ -208,8 +243,8 @@ def read_params(path: Path) -> Params:
 def _described(path: Path, fault: Any) -> str:
     keys = list(fault["loc"])
     if keys[:1] in (["data"], ["runs"]):
-        del keys[2:3]  # Pydantic puts the entry's kind here, and a dialogue model's name after `model`.
-        if tuple(fault["loc"][2:4]) == ("dialogue", "model"):
+        del keys[2:3]  # Pydantic puts the entry's kind here, and a model's name after `model`.
+        if keys[2:3] == ["model"]:
             del keys[3:4]
     node, line = YAML().load(read_text(path)), None
     for key in keys:

@@ -11,6 +11,7 @@ from pointerlab.dialogue.kvret import read_kvret
 from pointerlab.dialogue.renaming import with_renamed
 from pointerlab.downloads import verified
 from pointerlab.files import write_atomically, write_lines
+from pointerlab.geometry.config import LARGEST_EXACT_TSP
 from pointerlab.pipeline.params import BabiData, DialogueData, PointData, SimulatedData
 from pointerlab.pipeline.profile import Profile
 from pointerlab.pipeline.sources import BABI_SPLITS, sources
@@ -52,13 +53,7 @@ def _corpus(data: DialogueData, files: dict[str, Path]) -> tuple[dict[str, list[
             files["entities"]
         )
     if isinstance(data, SimulatedData):
-        counts = {"train": data.train, "dev": data.dev, "test": data.test, "oov": data.test}
-        return {
-            split: simulator.simulate(
-                count, data.seed * len(counts) + index, split == "oov", data.restaurants
-            )
-            for index, (split, count) in enumerate(counts.items())
-        }, simulator.entity_types()
+        return {split: data.dialogues(split) for split in BABI_SPLITS}, simulator.entity_types()
     splits = {split: read_kvret(files[split], files["entities"]) for split in ("train", "dev", "test")}
     return splits, read_kvret_entities(files["entities"])
 
@@ -76,14 +71,18 @@ def prepare_points(data: PointData, files: dict[str, Path], folder: Path) -> Non
     counts: dict[Split, int] = {"train": data.train, "dev": data.dev}
     for split, count in counts.items():
         groups = [
-            generate(teacher, n, math.ceil(count / len(data.sizes)), split, data.seed) for n in data.sizes
+            generate(teacher, n, math.ceil(count / len(data.sizes)), split, data.seed, varied=data.varied)
+            for n in data.sizes
         ]
         save_instances(folder / f"{split}.safetensors", groups)
-    for n in data.tested_sizes:
-        if authors_file := files.get(f"n{n}"):
-            write_atomically(folder / f"n{n}.txt", authors_file.read_bytes())
-        else:
-            test = generate(problem, n, data.test, "test", data.seed)
-            write_lines(
-                folder / f"n{n}.txt", labelled_lines(Labelled(list(test.points), test.solutions), problem)
+    for name, (n, count, shape) in data.generated_tests.items():
+        if name not in files:
+            judge = (
+                Tsp("best-known") if data.problem == "tsp" and (shape or n > LARGEST_EXACT_TSP) else problem
             )
+            test = generate(judge, n, count, "test", data.seed, shape)
+            write_lines(
+                folder / f"{name}.txt", labelled_lines(Labelled(list(test.points), test.solutions), problem)
+            )
+    for name, file in files.items():
+        write_atomically(folder / (name if "." in name else f"{name}.txt"), file.read_bytes())

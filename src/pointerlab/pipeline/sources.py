@@ -29,11 +29,11 @@ def sources(data: DialogueData | PointData) -> dict[str, str]:
     if isinstance(data, SmdData):
         splits = {split: f"KVR/kvret_{split}_public.json" for split in ("train", "dev", "test")}
         return splits | {"entities": "KVR/kvret_entities.json"}
-    if isinstance(data, PointData) and data.authors_tests:
-        return {
-            f"n{n}": AUTHORS_TESTS[data.problem, n]
-            for n in data.tested_sizes
-            if (data.problem, n) in AUTHORS_TESTS
+    if isinstance(data, PointData):
+        sizes = [n for n in data.tested_sizes if data.authors_tests and (data.problem, n) in AUTHORS_TESTS]
+        files = [name + ending for name in data.tsplib for ending in (".tsp", ".opt.tour")]
+        return {f"n{n}": AUTHORS_TESTS[data.problem, n] for n in sizes} | {
+            file: f"tsplib/{file}" for file in files
         }
     return {}
 

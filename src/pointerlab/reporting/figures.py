@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from pointerlab.reporting.cells import Cell, in_order
+from pointerlab.reporting.cells import Cell, in_order, is_our_ablation
 from pointerlab.reporting.evidence import Evidence
 from pointerlab.reporting.metrics import METRICS
 from pointerlab.reporting.tables import LABELS
@@ -106,6 +106,7 @@ def _shapes(evidence: Evidence) -> Iterator[dict[str, Any]]:
             for cell, result in evidence.measured.items()
             if (cell.task.removeprefix("sim-"), cell.model, cell.metric) == (problem, "ptrnet", metric)
             and result.run in evidence.details
+            and cell.size
         ]
         for result in sorted(
             results, key=lambda r: float(r.value or 0), reverse=METRICS[metric].lower_is_better
@@ -126,9 +127,11 @@ def _by_size(evidence: Evidence) -> Iterator[dict[str, Any]]:
         lines: dict[str, list[tuple[float, float]]] = defaultdict(list)
         marks: dict[str, list[tuple[float, float]]] = defaultdict(list)
         for cell, result in evidence.measured.items():
-            if (cell.task.removeprefix("sim-"), cell.metric) != (problem, metric) or cell.split[0] != "n":
+            if (cell.task.removeprefix("sim-"), cell.metric) != (problem, metric):
                 continue
-            n, value, published = int(cell.split[1:]), float(result.value or 0), result.published
+            if not cell.size or is_our_ablation(cell.model):
+                continue
+            n, value, published = cell.size, float(result.value or 0), result.published
             if problem == "tsp":
                 # Lengths grow with n far more than the systems differ.
                 gap = float(evidence.measured.get(cell._replace(metric="gap"), result).value or 0)
@@ -158,9 +161,9 @@ def _system(cell: Cell) -> str:
 def _curves(evidence: Evidence, kind: str) -> Iterator[dict[str, Any]]:
     by_task = defaultdict(list)
     for run, outcome in evidence.outcomes.items():
-        by_task[outcome.task].append(
-            (in_order((outcome.model, outcome.trained_on), ("model", "trained_on")), run)
-        )
+        if not is_our_ablation(outcome.model):
+            place = in_order((outcome.model, outcome.trained_on), ("model", "trained_on"))
+            by_task[outcome.task].append((place, run))
     for task in sorted(by_task, key=lambda task: in_order((task,), ("task",))):
         kin = task.removeprefix("sim-")
         metric = (MAIN_METRICS | {"tsp": "gap", "smd": "entity_f1"}).get(kin, "response_accuracy")

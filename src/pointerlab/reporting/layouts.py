@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from pointerlab.reporting.cells import ABLATIONS, BABI_TASKS, Cell
+from pointerlab.reporting.cells import ABLATIONS, BABI_TASKS, FURTHER_SPLITS, Cell, is_our_ablation
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -18,6 +18,13 @@ class Layout:
     """A metric that follows the main one in brackets."""
     reference: str | None = None
     """A model that the others are measured against. Alone, it makes no table."""
+    left_out: tuple[str, ...] = ()
+    """Metrics that it holds, but leaves to `results.csv`."""
+
+
+def _as_in_the_papers(cell: Cell) -> bool:
+    is_their_test = cell.split in ("test", "oov") or cell.size is not None
+    return is_their_test and not is_our_ablation(cell.model) and cell.metric != "ungrounded_rate"
 
 
 def _restaurants(title: str, *tasks: str) -> Layout:
@@ -28,6 +35,7 @@ def _restaurants(title: str, *tasks: str) -> Layout:
             cell.task in tasks
             and cell.metric in ("response_accuracy", "dialogue_accuracy")
             and cell.model not in ABLATIONS
+            and _as_in_the_papers(cell)
         ),
         rows=("split", "task"),
         columns=("model", "trained_on"),
@@ -39,7 +47,7 @@ def _shapes(title: str, task: str, caption: str) -> Layout:
     return Layout(
         title=title,
         caption=caption,
-        holds=lambda cell: cell.task == task,
+        holds=lambda cell: cell.task == task and _as_in_the_papers(cell),
         rows=("split", "model", "trained_on"),
         columns=("metric",),
     )
@@ -53,10 +61,33 @@ def _tours(title: str, task: str, solvers: str = "") -> Layout:
             "`a1` is greedy edges with 2-opt on the open path, `a2` the best nearest-neighbour tour with "
             f"2-opt, and `a3` Christofides with a greedy matching and 2-opt.{solvers}"
         ),
-        holds=lambda cell: cell.task == task and cell.metric in ("tour_length", "gap"),
+        holds=lambda cell: (
+            cell.task == task and cell.metric in ("tour_length", "gap") and _as_in_the_papers(cell)
+        ),
         rows=("split", "trained_on"),
         columns=("model",),
         bracketed="gap",
+    )
+
+
+def _our_pointer(title: str, task: str, caption: str, bracketed: str, *left_out: str) -> Layout:
+    return Layout(
+        title=f"Our {title}: other point sets and ablations",
+        caption=(
+            f"{caption} Clustered sets have five tight clusters, and stretched ones are 20 times as long as "
+            "wide. `raw` has the network read raw coordinates, and `best` is the best single feature with no network."
+        ),
+        holds=lambda cell: cell.task == task and cell.model.startswith("ptrnet-plus"),
+        rows=("split",),
+        columns=("model", "trained_on"),
+        bracketed=bracketed,
+        left_out=left_out,
+    )
+
+
+def _is_further_dialogue_cell(cell: Cell) -> bool:
+    return (
+        cell.model.startswith("glmp-plus") or cell.split in FURTHER_SPLITS or cell.metric == "ungrounded_rate"
     )
 
 
@@ -74,6 +105,11 @@ DELAUNAY_CAPTION = (
     "found, and precision the share of predicted triangles that are true."
 )
 
+FURTHER_CAPTION = (
+    "An ungrounded reply names an entity that is in neither the KB nor the history. `shuffled` is the test with "
+    "each KB's lines in random order. A name that goes on after `glmp-plus` says what that run leaves out."
+)
+
 LAYOUTS = (
     _restaurants("bAbI dialogue (Wu et al. 2019)", *BABI_TASKS),
     Layout(
@@ -86,6 +122,7 @@ LAYOUTS = (
             (cell.task, cell.split) == ("smd", "test")
             and not cell.metric.startswith("human_")
             and cell.model not in ABLATIONS
+            and _as_in_the_papers(cell)
         ),
         rows=("metric",),
         columns=("model", "trained_on"),
@@ -117,6 +154,44 @@ LAYOUTS = (
         "A model trained on `50-a1` learned from the tours of `a1`.",
     ),
     _restaurants("Simulated restaurant dialogues", "sim-restaurants"),
+    Layout(
+        title="Our model of restaurant dialogues: other KBs and ablations",
+        caption=f"In percent. {FURTHER_CAPTION} `tenfold` is the test with ten times as many restaurants in each KB.",
+        holds=lambda cell: cell.task != "smd" and _is_further_dialogue_cell(cell),
+        rows=("task", "model", "split"),
+        columns=("metric",),
+    ),
+    Layout(
+        title="Our model of SMD: greedy decoding, other KBs and ablations",
+        caption=f"{FURTHER_CAPTION} Those runs are narrower and shorter, so compare them with `glmp-plus-small`.",
+        holds=lambda cell: cell.task == "smd" and _is_further_dialogue_cell(cell),
+        rows=("model", "split"),
+        columns=("metric",),
+        left_out=("schedule_f1", "weather_f1", "navigation_f1", "response_accuracy"),
+    ),
+    _our_pointer(
+        "hulls",
+        "hull",
+        "Accuracy (area), in percent; decoding is greedy. `no-direct` has the network's score alone, and "
+        "`no-spread` does not even the points' spread.",
+        "area",
+        "simple_polygons",
+    ),
+    _our_pointer(
+        "triangulations",
+        "delaunay",
+        "Accuracy (triangle coverage), in percent; decoding is greedy. `no-direct` has the network's score alone.",
+        "triangle_coverage",
+        "triangle_precision",
+    ),
+    _our_pointer(
+        "tours",
+        "tsp",
+        "Tour length (gap, in percent), by beam search unless greedy. The gap is to the shortest tour for TSPLIB and "
+        "for uniform points up to n = 60, and otherwise to the best known. The ablations had a short training, so "
+        "compare them with `ptrnet-plus-short`.",
+        "gap",
+    ),
     _shapes("Convex hulls of generated points", "sim-hull", HULL_CAPTION),
     _shapes("Delaunay triangulations of generated points", "sim-delaunay", DELAUNAY_CAPTION),
     _tours("Tours of generated points", "sim-tsp"),

@@ -41,6 +41,7 @@ METRICS = {
     "invented_entity_rate": Metric("Invented entities", 3.0, lower_is_better=True),
     "response_accuracy": Metric("Response accuracy", 1.0),
     "dialogue_accuracy": Metric("Dialogue accuracy", 5.0),
+    "ungrounded_rate": Metric("Ungrounded replies", 1.0, lower_is_better=True),
     "accuracy": Metric("Accuracy", 3.0),
     "area": Metric("Area", 1.0),
     "simple_polygons": Metric("Simple polygons", 1.0),

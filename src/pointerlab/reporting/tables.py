@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from itertools import chain
 from typing import get_args
 
-from pointerlab.reporting.cells import BABI_TASKS, in_order
+from pointerlab.reporting.cells import BABI_TASKS, FURTHER_SPLITS, POINT_SPLITS, in_order
 from pointerlab.reporting.layouts import LAYOUTS, REMAINDER, Layout
 from pointerlab.reporting.markdown import literal, plain, table
 from pointerlab.reporting.metrics import METRICS, Verdict
@@ -25,7 +25,7 @@ HEADINGS = {
 }
 LABELS = {
     "task": {task: task.replace("babi", "bAbI ") for task in BABI_TASKS} | {"smd": "SMD"},
-    "split": {"test": "test", "oov": "OOV"},
+    "split": {"test": "test", "oov": "OOV"} | {name: name for name in FURTHER_SPLITS},
     "metric": {name: metric.label for name, metric in METRICS.items()}
     | {"human_appropriate": "Appropriate", "human_humanlike": "Humanlike"},
 }
@@ -52,7 +52,7 @@ def table_blocks(plan: Plan, results: list[Result], outcomes: Mapping[str, Outco
     for layout in LAYOUTS:
         held = [result for result in results if layout.holds(result.cell)]
         if any(result.cell.model != layout.reference for result in held):
-            blocks += _section(layout, held, outcomes)
+            blocks += _section(layout, [r for r in held if r.cell.metric not in layout.left_out], outcomes)
             shown.update(held)
     if remainder := [result for result in results if result not in shown]:
         blocks += _section(REMAINDER, remainder, outcomes)
@@ -102,7 +102,7 @@ def _section(layout: Layout, results: list[Result], outcomes: Mapping[str, Outco
     rows = sorted(grid, key=lambda key: in_order(key, layout.rows))
     causes = list(dict.fromkeys(result.cause for result in results if result.cause))
     # The cost stands once for each run: under its column, after its row, or else in its entry.
-    by_column, by_row = layout.rows == ("metric",), layout.columns == ("metric",)
+    by_column, by_row = layout.rows in (("metric",), ("split",)), layout.columns == ("metric",)
 
     def entry(row: Position, column: Position) -> str:
         held = grid[row].get(column, [])
@@ -140,8 +140,8 @@ def _repeat_untrained_solvers(grid: dict[Position, dict[Position, list[Result]]]
 
 
 def _label(field: str, name: str) -> str:
-    if field == "split" and re.fullmatch(r"n\d+", name):
-        return f"n = {name[1:]}"
+    if field == "split" and (test := re.fullmatch(r"(\D+)(\d+)", name)) and test[1] in POINT_SPLITS:
+        return f"n = {test[2]}, {test[1]}".removesuffix(", n")
     return LABELS.get(field, {}).get(name) or literal(name)
 
 

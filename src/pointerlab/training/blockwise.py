@@ -7,7 +7,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-THINNEST, GATES = 8, 4
+THINNEST, WIDEST, GATES = 8, 1024, 4
 
 State = dict[str, Any]
 
@@ -35,7 +35,7 @@ class Blockwise(torch.optim.Optimizer, ABC):
         """The blocks of one shape move together, and their state is kept under the first parameter."""
         for group in self.param_groups:
             members, shape, rate = group["params"], group["shape"], group["lr"]
-            gradient = torch.cat([member.grad.reshape(-1, *shape) for member in members])
+            gradient = torch.cat([_gradient(member).reshape(-1, *shape) for member in members])
             update = (self.direction if shape else self._adam)(gradient, self.state[members[0]])
             for member, own in zip(
                 members, update.flatten().split([m.numel() for m in members]), strict=True
@@ -56,7 +56,12 @@ class Blockwise(torch.optim.Optimizer, ABC):
 
 def _block_shape(parameter: Tensor) -> tuple[int, ...]:
     """An LSTM's matrices are cut into their gates. Empty for what gets Adam."""
-    if parameter.dim() < 2 or min(parameter.shape) < THINNEST:
+    if parameter.dim() < 2 or min(parameter.shape) < THINNEST or max(parameter.shape) > WIDEST:
         return ()
     rows, columns = parameter.shape
     return (rows // GATES if rows % GATES == 0 and rows >= GATES * columns else rows, columns)
+
+
+def _gradient(parameter: Tensor) -> Tensor:
+    """A batch may leave a part of a model unused."""
+    return torch.zeros_like(parameter) if parameter.grad is None else parameter.grad

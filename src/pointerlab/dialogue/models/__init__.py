@@ -1,6 +1,7 @@
 """Dialogue models, by the name that `params.yaml` gives them."""
 
 from pointerlab.dialogue.models.glmp import Glmp
+from pointerlab.dialogue.models.glmp_plus import GlmpPlus
 from pointerlab.dialogue.models.gmn import GatedMemoryNetwork
 from pointerlab.dialogue.models.mem2seq import Mem2Seq
 from pointerlab.dialogue.models.mn import MemoryNetwork
@@ -12,6 +13,7 @@ from pointerlab.dialogue.models.s2s_attention import Seq2SeqAttention
 
 MODELS: dict[str, type[DialogueModel]] = {
     "glmp": Glmp,
+    "glmp-plus": GlmpPlus,
     "s2s": Seq2Seq,
     "s2s-attn": Seq2SeqAttention,
     "ptr-unk": PtrUnk,

@@ -9,6 +9,8 @@ from pointerlab.kernels.linear import Linear
 
 
 class PtrNet(SequenceModel):
+    serves_any_n = True
+
     def __init__(self, config: SequenceConfig) -> None:
         super().__init__(config)
         self.w1 = Linear(config.width, config.attention, bias=False)

@@ -6,16 +6,24 @@ nothing on the input side is padded.
 Shapes: B instances, n points, T output steps, W hypotheses an instance.
 """
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from pointerlab.geometry.config import SequenceConfig
-from pointerlab.geometry.instances import END
+from pointerlab.arrays import Array
+from pointerlab.geometry.beam import beam_search
+from pointerlab.geometry.config import BeamConfig, SequenceConfig
+from pointerlab.geometry.instances import END, Solution
+from pointerlab.geometry.models.model import GeometryModel
+from pointerlab.geometry.problems.problem import Problem
 
 UNIT_VARIANCE = 12**0.5
+WIDEST_DEFAULT_BEAM = 8
+PAIRS_AN_INSTANCE = 1 << 22
+"""Each hypothesis scores about n² pairs. Past this many, a large instance gets fewer views and beams."""
 
 Encoding = tuple[Tensor, ...]
 """Each (B, n + 1, ·). The first is what the decoder is fed after each position; its row `END` starts it."""
@@ -24,7 +32,9 @@ State = tuple[Tensor, ...]
 """Each (1, rows, width). The first two are the decoder's hidden state and cell."""
 
 
-class SequenceModel(nn.Module, ABC):
+class SequenceModel(GeometryModel):
+    gains_from_bf16, serves_any_n = True, False
+
     def __init__(self, config: SequenceConfig, *, also_fed: int = 0) -> None:
         super().__init__()
         self.embed = nn.Linear(2, config.embedding)
@@ -78,6 +88,20 @@ class SequenceModel(nn.Module, ABC):
         """Log-probabilities (B, W, n + 1) of what follows `previous` (B, W). The state has B · W rows."""
         scores, state = self.decode(encoding, state, _fed(encoding, previous).flatten(0, 1)[None])
         return scores.log_softmax(-1), state
+
+    def solve(self, problem: Problem, points: Array, decoding: BeamConfig) -> list[Solution]:
+        return beam_search(self, problem, points, decoding.beam)
+
+    def attempts(self, problem: Problem, points: Array, beam: int | None) -> list[list[Solution]]:
+        """The model sees each instance turned and mirrored in up to eight ways."""
+        count, n, _ = points.shape
+        hypotheses = max(PAIRS_AN_INSTANCE // n**2, 1)
+        width = beam or min(WIDEST_DEFAULT_BEAM, max(hypotheses // 8, 1))
+        turned = [
+            (points - 0.5)[..., ::order] * [x, y] + 0.5 for order in (1, -1) for x in (1, -1) for y in (1, -1)
+        ]
+        found = beam_search(self, problem, np.concatenate(turned[:hypotheses]), width, valid_only=True)
+        return [found[index::count] for index in range(count)]
 
 
 def by_instance(states: Tensor, encoding: Encoding) -> Tensor:

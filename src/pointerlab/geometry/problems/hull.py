@@ -63,6 +63,15 @@ def _polygons(points: Sequence[Array], cycles: list[Solution]) -> Array:
     return polygons
 
 
+def _corners(points: Array, cycle: Solution) -> Solution:
+    """Without the vertices at which it runs straight on."""
+    vertices = points[np.subtract(cycle, 1)] @ [1, 1j]
+    arriving, leaving = vertices - np.roll(vertices, 1), np.roll(vertices, -1) - vertices
+    turns = arriving.conj() * leaving
+    straight = (turns.real > 0) & (np.abs(turns.imag) <= THINNEST * np.abs(arriving + leaving))
+    return [vertex for vertex, dropped in zip(cycle, straight, strict=True) if not dropped]
+
+
 class Hull(Problem):
     answer = "polygon"
 
@@ -116,7 +125,7 @@ class Hull(Problem):
 
     def best_valid(self, points: Array, outputs: list[Solution]) -> Solution | None:
         """The simple polygon of the largest area."""
-        cycles = list(map(without_closing_repeat, outputs))
+        cycles = [_corners(points, without_closing_repeat(output)) for output in outputs]
         polygons = _polygons([points] * len(cycles), cycles)
         areas = np.where(shapely.is_valid(polygons), shapely.area(polygons), 0).round(13)
         for index in sorted(np.flatnonzero(areas), key=lambda index: (-areas[index], len(cycles[index]))):

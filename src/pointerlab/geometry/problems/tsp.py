@@ -21,6 +21,10 @@ def _length(points: Array, tour: Solution) -> float:
     return float(np.hypot(*steps.T).sum())
 
 
+def tally_lengths(best: Array, found: Array) -> Tally:
+    return {UNITS: np.ones(len(best), bool), "length": found, "gap": found / best - 1}
+
+
 class Tsp(Problem):
     answer = "tour"
 
@@ -38,8 +42,9 @@ class Tsp(Problem):
         labels[:, : tours.shape[1]] = np.where(clockwise[:, None], tours[:, ::-1], tours) + 1
 
     def tally(self, points: Sequence[Array], truths: list[Solution], predictions: list[Solution]) -> Tally:
-        best, found = (np.array(list(map(_length, points, tours))) for tours in (truths, predictions))
-        return {UNITS: np.ones(len(best), bool), "length": found, "gap": found / best - 1}
+        return tally_lengths(
+            *(np.array(list(map(_length, points, tours))) for tours in (truths, predictions))
+        )
 
     def summarise(self, sums: Totals) -> Scores:
         return {"tour_length": sums["length"] / sums[UNITS], "gap": 100 * sums["gap"] / sums[UNITS]}

@@ -8,10 +8,13 @@ from collections.abc import Callable
 from pointerlab.arrays import Array
 from pointerlab.geometry.tours.exact import shortest_tours
 from pointerlab.geometry.tours.heuristics import christofides_tours, greedy_tours, nearest_neighbour_tours
+from pointerlab.geometry.tours.local_search import best_known_tours, quick_tours
 
 SOLVERS: dict[str, Callable[[Array], Array]] = {
     "optimal": shortest_tours,
     "a1": greedy_tours,
     "a2": nearest_neighbour_tours,
     "a3": christofides_tours,
+    "ils": quick_tours,
+    "best-known": best_known_tours,
 }

@@ -4,7 +4,8 @@ import numba
 import numpy as np
 
 from pointerlab.arrays import Array
-from pointerlab.geometry.tours.heuristics import christofides, each_instance, two_opt
+from pointerlab.geometry.tours.heuristics import each_instance
+from pointerlab.geometry.tours.local_search import kicked_tour
 
 MOST_FOR_A_TABLE = 12
 MOST_FOR_A_PROOF = 120
@@ -66,24 +67,11 @@ def _held_karp(distances: Array, shortest: Array, tours: Array) -> None:
 
 
 @numba.njit(cache=True)  # type: ignore[untyped-decorator]
-def _good_tour(distances: Array) -> tuple[Array, float]:
-    """Christofides, then 2-opt after one double bridge after another. A shorter tour prunes far more."""
-    n, tour = len(distances), christofides(distances)
-    shortest = two_opt(distances, tour, True)
-    np.random.seed(0)
-    for _ in range(min(n**3 // 300, 4 * PAIRS_TO_SPEND // n**2)):
-        a, b, c = np.sort(np.random.randint(1, n, 3))
-        kicked = np.concatenate((tour[c:], tour[b:c], tour[a:b], tour[:a]))
-        length = two_opt(distances, kicked, True)
-        if length < shortest:
-            tour, shortest = kicked, length
-    return tour, shortest
-
-
-@numba.njit(cache=True)  # type: ignore[untyped-decorator]
 def _branch_and_bound(distances: Array, nodes: int) -> tuple[Array, bool]:
     """Improve a tour until Held and Karp's bound shows that none is shorter, or the nodes run out."""
-    n, (tour, shortest) = len(distances), _good_tour(distances)
+    n = len(distances)
+    # A shorter tour to begin with prunes far more.
+    tour, shortest = kicked_tour(distances, min(n**3 // 300, 8 * PAIRS_TO_SPEND // n))
     stack, cooling = [(np.zeros((n, n), np.int8), np.zeros(n))], 1 - 1 / n
     while len(stack) > 0 and nodes > 0:
         (states, penalties), nodes = stack.pop(), nodes - 1
