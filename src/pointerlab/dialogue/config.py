@@ -60,14 +60,13 @@ class GlmpPlusConfig(ModelConfig):
     copy_feedback: bool = True
     """The decoder is fed the word that it copied, and not only its tag."""
     global_pointer: bool = True
-    generate_missing: bool = False
-    second: bool = False
+    """Each word's chance of being copied at all weighs on the pointer."""
     dropout: Rate = 0.2
     word_dropout: Rate = 0.05
+    """The share of a turn's distinct words that are hidden in training."""
     unknown_rate: Rate = 0.2
     """The share of the turns in which most values are hidden in training."""
     label_smoothing: Rate = 0.0
-    embedding_scale: float = 0.3
 
 
 class Seq2SeqConfig(ModelConfig):

@@ -16,6 +16,8 @@ SAID, OBJECT, KEY = range(ROLES)
 AGES = 8
 """Utterances are counted back from the user's last. Older ones than these are told apart by speaker only."""
 FLAGS = AGES + 2
+NULL_WORD = 0
+"""Each turn's first word is the null slot's, which cannot be copied."""
 
 
 class Mentions:
@@ -30,13 +32,15 @@ class Mentions:
 
         self.spelled = len(examples.words)
         present = tokens != ABSENT
-        owned = tokens + self.spelled * np.repeat(np.arange(len(turns)), memory.lengths)[:, None]
+        turn_of_slot = np.repeat(np.arange(len(turns)), memory.lengths)[:, None]
+        owned = tokens + self.spelled * turn_of_slot
         self.distinct, tokens[present] = np.unique(owned[present], return_inverse=True)
         self.owners, self.spellings = np.divmod(self.distinct, self.spelled)
         """Both (U,): each word's turn, and its index of the examples' `words`."""
         self.words = Segments(np.bincount(self.owners), batcher.device)
-        self.of_slot = tokens
-        """(S, 6): the words that each slot mentions."""
+        within = np.where(present, tokens - self.words.offsets[turn_of_slot], NULL_WORD)
+        self.padded = memory.pad(memory.tensor(within))
+        """(turns, most slots, 6): the words that each slot mentions, counted within their turn."""
 
         roles = np.full(tokens.shape, KEY)
         roles[:, 0] = OBJECT

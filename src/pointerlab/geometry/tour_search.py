@@ -17,7 +17,7 @@ HOPELESS = 32.0
 
 
 def search_tours(points: Array, edges: Array, weights: Array, width: int) -> Array:
-    """Tours (instances, n) from city 0. `weights` is like a `Graph`'s `edges`: how each end rates the edge."""
+    """Tours (instances, n) from city 0. `weights` says how each end of each of `edges` rates it."""
     count, n, _ = points.shape
     cities = np.array(points, np.float64).view(np.complex128)[..., 0]
     order = np.argsort(edges.ravel(), kind="stable")
@@ -132,7 +132,7 @@ def _moves(
 
 @numba.njit  # type: ignore[untyped-decorator]
 def _cut_off(scores: Array, best: float, width: int) -> float:
-    """The lowest score that at most `width` reach, ties with the best aside. Halving is quicker than a sort."""
+    """The lowest score that at most `width` reach, ties with the best aside. Halving beats a sort."""
     low, high = best - HOPELESS, best
     for _ in range(16):
         middle, reaching = (low + high) / 2, 0

@@ -82,7 +82,7 @@ class PointData(Settings):
     authors_tests: bool = True
     """Test on the authors' file where there is one."""
     teacher: Algorithm = "optimal"
-    """The solver whose tours a TSP model learns from. Uniform tests to n = 60 have the shortest, and others the best known."""
+    """The solver whose tours a TSP model learns from. Tests have the shortest or the best known."""
     seed: NonNegativeInt = 0
 
     @property

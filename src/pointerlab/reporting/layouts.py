@@ -75,7 +75,8 @@ def _our_pointer(title: str, task: str, caption: str, bracketed: str, *left_out:
         title=f"Our {title}: other point sets and ablations",
         caption=(
             f"{caption} Clustered sets have five tight clusters, and stretched ones are 20 times as long as "
-            "wide. `raw` has the network read raw coordinates, and `best` is the best single feature with no network."
+            "wide. `raw` has the network read raw coordinates, and `best` is the best single feature with no "
+            "network."
         ),
         holds=lambda cell: cell.task == task and cell.model.startswith("ptrnet-plus"),
         rows=("split",),
@@ -106,8 +107,8 @@ DELAUNAY_CAPTION = (
 )
 
 FURTHER_CAPTION = (
-    "An ungrounded reply names an entity that is in neither the KB nor the history. `shuffled` is the test with "
-    "each KB's lines in random order. A name that goes on after `glmp-plus` says what that run leaves out."
+    "An ungrounded reply names an entity that is in neither the KB nor the history. `shuffled` is the test "
+    "with each KB's lines in random order. `no-` in a name says what that run leaves out."
 )
 
 LAYOUTS = (
@@ -156,14 +157,14 @@ LAYOUTS = (
     _restaurants("Simulated restaurant dialogues", "sim-restaurants"),
     Layout(
         title="Our model of restaurant dialogues: other KBs and ablations",
-        caption=f"In percent. {FURTHER_CAPTION} `tenfold` is the test with ten times as many restaurants in each KB.",
+        caption=f"In percent. {FURTHER_CAPTION} `tenfold` has ten times as many restaurants in each KB.",
         holds=lambda cell: cell.task != "smd" and _is_further_dialogue_cell(cell),
         rows=("task", "model", "split"),
         columns=("metric",),
     ),
     Layout(
         title="Our model of SMD: greedy decoding, other KBs and ablations",
-        caption=f"{FURTHER_CAPTION} Those runs are narrower and shorter, so compare them with `glmp-plus-small`.",
+        caption=f"{FURTHER_CAPTION} Those runs are smaller, so compare them with `glmp-plus-small`.",
         holds=lambda cell: cell.task == "smd" and _is_further_dialogue_cell(cell),
         rows=("model", "split"),
         columns=("metric",),
@@ -180,16 +181,18 @@ LAYOUTS = (
     _our_pointer(
         "triangulations",
         "delaunay",
-        "Accuracy (triangle coverage), in percent; decoding is greedy. `no-direct` has the network's score alone.",
+        "Accuracy (triangle coverage), in percent; decoding is greedy. `no-direct` has the network's score "
+        "alone.",
         "triangle_coverage",
         "triangle_precision",
     ),
     _our_pointer(
         "tours",
         "tsp",
-        "Tour length (gap, in percent), by beam search unless greedy. The gap is to the shortest tour for TSPLIB and "
-        "for uniform points up to n = 60, and otherwise to the best known. The ablations had a short training, so "
-        "compare them with `ptrnet-plus-short`.",
+        "Tour length (gap, in percent), by beam search unless greedy. The gap is to the shortest tour for "
+        "TSPLIB and for uniform points up to n = 60, and otherwise to the best known. The ablations had a "
+        "short training, so compare them with `ptrnet-plus-short`. All but `uniform` learned on clustered "
+        "and stretched sets too.",
         "gap",
     ),
     _shapes("Convex hulls of generated points", "sim-hull", HULL_CAPTION),

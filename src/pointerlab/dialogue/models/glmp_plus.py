@@ -1,13 +1,11 @@
-"""Our own model. Like GLMP it writes a sketch and fills each tag by pointing, but it follows words by identity.
+"""Our own model. Like GLMP it writes a sketch and fills each tag by pointing, but it knows words by identity.
 
 Each distinct word of a turn has a state, which it exchanges with every slot that mentions it. So a KB line
 learns that its subject was asked for, and what the subject's other lines say, even if the model has never
 seen that name. No table of entities is read at prediction time, and the KB's order plays no part.
 
-Shapes: B turns, S slots, U words and T reply words in all, Q queries, M slots in the largest memory.
+Shapes: B turns, S slots and U words in all, Q queries.
 """
-
-from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -19,27 +17,18 @@ from pointerlab.dialogue.batches import Batcher
 from pointerlab.dialogue.config import GlmpPlusConfig, GreedyConfig
 from pointerlab.dialogue.mentions import AGES, FLAGS, ROLES, Mentions
 from pointerlab.dialogue.models.glmp_plus_decoding import Drafter
+from pointerlab.dialogue.models.mention_pointer import Encoding, MentionPointer, Pointed
 from pointerlab.dialogue.models.model import Decoder, DialogueModel, Lexicon
 from pointerlab.dialogue.vocabulary import START, UNKNOWN
 from pointerlab.kernels.embedding import ABSENT, embedding_sum, sum_by_token
 from pointerlab.kernels.gru import GRU
 from pointerlab.kernels.linear import Linear, linear
-from pointerlab.kernels.memory import attend, match
+from pointerlab.kernels.memory import attend
 from pointerlab.kernels.segments import Segments
 
 HIDDEN_IN_DISGUISE = 0.8
-NEVER = -1e4
-
-
-class Encoding(NamedTuple):
-    mentions: Mentions
-    words: Tensor
-    """(U, width)"""
-    slots: Tensor
-    """(S, width)"""
-    first_state: Tensor
-    """(B, width)"""
-    relevance: Tensor
+"""In a turn that training disguises, the share of the values that are hidden."""
+EMBEDDING_SCALE = 0.3
 
 
 class Round(nn.Module):
@@ -52,11 +41,8 @@ class Round(nn.Module):
 class Hop(nn.Module):
     def __init__(self, width: int) -> None:
         super().__init__()
-        self.ask, self.hear, self.update = (
-            Linear(width, width),
-            Linear(2 * width, 2 * width),
-            Linear(2 * width, width),
-        )
+        self.ask = Linear(width, width)
+        self.hear, self.update = Linear(2 * width, 2 * width), Linear(2 * width, width)
 
 
 class GlmpPlus(DialogueModel):
@@ -65,9 +51,9 @@ class GlmpPlus(DialogueModel):
     def __init__(self, config: GlmpPlusConfig, lexicon: Lexicon) -> None:
         super().__init__(config, lexicon)
         self.config, width, size = config, config.width, len(lexicon.words)
-        self.embedding = nn.Parameter(config.embedding_scale * torch.randn(size, width))
-        self.flags = nn.Parameter(0.3 * torch.randn(FLAGS, width))
-        self.ages = nn.Parameter(0.3 * torch.randn(AGES, width))
+        self.embedding, self.flags, self.ages = (
+            nn.Parameter(EMBEDDING_SCALE * torch.randn(count, width)) for count in (size, FLAGS, AGES)
+        )
         self.in_role = Linear(width, ROLES * width)
         self.forward_gru, self.backward_gru = GRU(width), GRU(width, reverse=True)
         self.join_directions, self.summarise = Linear(2 * width, width), Linear(2 * width, 2 * width)
@@ -76,11 +62,7 @@ class GlmpPlus(DialogueModel):
         self.feed, self.sketch_gru = Linear(width, width, bias=False), GRU(width)
         self.hops = nn.ModuleList(Hop(width) for _ in range(config.hops))
         self.to_word, self.word_bias = Linear(width, width), nn.Parameter(torch.zeros(size))
-        self.aim, self.queries, self.gates = (
-            Linear(2 * width, width),
-            Linear(width, 2 * width),
-            Linear(width, 12),
-        )
+        self.pointer = MentionPointer(config)
 
     def encode(self, batcher: Batcher, turns: Array) -> Encoding:
         mentions, width = Mentions(batcher, turns), self.config.width
@@ -139,93 +121,50 @@ class GlmpPlus(DialogueModel):
         return linear(self.to_word(self._dropout(states)), self.embedding, self.word_bias)
 
     def point(
-        self, encoding: Encoding, states: Tensor, tags: Tensor, asking: Segments, copied: Tensor
-    ) -> tuple[Tensor, Tensor]:
-        """Log-probabilities (Q, M · 6) of every mention, and the word of each, counted within its turn.
-
-        `copied` (Q, most words) says how many copies ago the reply had each word, or 0.
-        """
-        mentions, scale = encoding.mentions, self.config.width**-0.5
-        memory, words = mentions.context.memory, mentions.words
-        aim = self.aim(
-            self._dropout(torch.cat([states, embedding_sum(self.embedding, tags[:, None])], 1))
-        ).relu()
-        for_slot, for_word = (self.queries(aim) * scale).chunk(2, 1)
-        by_slot = match(for_slot, encoding.slots, asking, memory)
-        by_word = match(for_word, encoding.words, asking, words)
-        if self.config.global_pointer:
-            by_word = by_word + functional.logsigmoid(words.pad(encoding.relevance)[..., 0])[asking.owners]
-        within = np.where(
-            mentions.of_slot == ABSENT,
-            0,
-            mentions.of_slot + 1 - np.repeat(words.offsets[:-1], memory.lengths)[:, None],
-        )
-        # Each turn's first word is the null slot's, or the unknown word. Neither can be copied.
-        mentioned = (memory.pad(memory.tensor(within))[asking.owners] - 1).clamp(min=0)
-        by_place, as_word, as_object, as_key = self.gates(aim).split([6, 2, 2, 2], 1)
-        if self.config.reply_flags:
-
-            def bonus(gates: Tensor) -> Tensor:
-                return (copied > 0) * gates[:, :1] + (copied == 1) * gates[:, 1:]
-
-            by_word = by_word + bonus(as_word)
-            by_slot = by_slot + bonus(as_object).gather(1, mentioned[..., 0])
-            by_slot = by_slot + bonus(as_key).gather(1, mentioned[..., 1:].flatten(1)).view(
-                *by_slot.shape, -1
-            ).sum(2)
-        scores = (
-            by_word.gather(1, mentioned.flatten(1)).view(mentioned.shape)
-            + by_slot[..., None]
-            + by_place[:, None]
-        )
-        return scores.masked_fill(mentioned == 0, NEVER).flatten(1).log_softmax(1), mentioned.flatten(1)
+        self, encoding: Encoding, states: Tensor, tags: Tensor, asking: Segments, copies_ago: Tensor
+    ) -> Pointed:
+        wishes = self._dropout(torch.cat([states, embedding_sum(self.embedding, tags[:, None])], 1))
+        return self.pointer.forward(encoding, wishes, asking, copies_ago)
 
     def losses(self, batcher: Batcher, turns: Array) -> dict[str, Tensor]:
-        encoding, gold, sketch = (
-            self.encode(batcher, turns),
-            batcher.replies(turns),
-            batcher.targets(turns).sketch,
-        )
-        mentions, replies = encoding.mentions, gold.words
+        """Each is a mean over the sketches' words."""
+        encoding, gold = self.encode(batcher, turns), batcher.replies(turns)
+        sketch, replies = batcher.targets(turns).sketch, gold.words
         owners = np.repeat(np.arange(len(turns)), replies.lengths)
-        copies = np.where(gold.is_entity, mentions.find(owners, gold.said), ABSENT)
-        if self.config.generate_missing:
-            sketch = torch.where(replies.tensor(copies == ABSENT), gold.tokens, sketch)
+        copies = np.where(gold.is_entity, encoding.mentions.find(owners, gold.said), ABSENT)
         previous = sketch.roll(1).index_fill(0, replies.first_rows, START)
         # A reply ends in `STOP`, which copies nothing, so no copy rolls over into the next.
         inputs = self.inputs(encoding, previous, replies.tensor(np.roll(copies, 1)))
         states = self.read(encoding, self.sketch_gru(inputs, replies, encoding.first_state), replies)
-        sketch_loss = functional.cross_entropy(
-            self.next_token(states), sketch, label_smoothing=self.config.label_smoothing
-        )
-
-        steps = np.flatnonzero(copies != ABSENT)
-        pointer_loss = (
-            0 * sum(p.sum() for m in (self.aim, self.queries, self.gates) for p in m.parameters())
-            if not len(steps)
-            else 0
-        )
-        if len(steps):
-            asking = Segments(np.bincount(owners[steps], minlength=len(turns)), replies.device)
-            wanted = copies[steps] - mentions.words.offsets[owners[steps]]
-            ago = np.zeros((len(steps), mentions.words.longest), np.int64)
-            for back in range(asking.longest - 1, 0, -1):
-                later = np.flatnonzero(asking.places >= back)
-                ago[later, wanted[later - back]] = back
-            at = replies.tensor(steps)
-            scores, mentioned = self.point(encoding, states[at], sketch[at], asking, replies.tensor(ago))
-            right = scores.masked_fill(mentioned != replies.tensor(wanted)[:, None], NEVER).logsumexp(1)
-            pointer_loss = -right.sum() / len(sketch)
-        relevant = np.zeros((len(encoding.words), 1), np.float32)
-        relevant[copies[steps]] = 1
-        global_loss = functional.binary_cross_entropy_with_logits(
-            encoding.relevance, replies.tensor(relevant), reduction="sum"
-        ) / len(sketch)
-        return {
-            "loss": sketch_loss + pointer_loss + self.config.global_pointer * global_loss,
-            "loss_sketch": sketch_loss,
-            "loss_local": pointer_loss,
+        losses = {
+            "loss_sketch": functional.cross_entropy(
+                self.next_token(states), sketch, label_smoothing=self.config.label_smoothing
+            ),
+            "loss_local": self._local_loss(encoding, states, sketch, owners, copies) / len(sketch),
         }
+        if self.config.global_pointer:
+            relevant = np.isin(np.arange(len(encoding.words)), copies).astype(np.float32)
+            losses["loss_global"] = functional.binary_cross_entropy_with_logits(
+                encoding.relevance[:, 0], replies.tensor(relevant), reduction="sum"
+            ) / len(sketch)
+        return {"loss": torch.stack(list(losses.values())).sum()} | losses
+
+    def _local_loss(
+        self, encoding: Encoding, states: Tensor, sketch: Tensor, owners: Array, copies: Array
+    ) -> Tensor:
+        """A value that its turn does not mention has a tag to learn, but nothing to point to."""
+        words, steps = encoding.mentions.words, np.flatnonzero(copies != ABSENT)
+        if not len(steps):
+            return states.new_zeros(())
+        asking = Segments(np.bincount(owners[steps], minlength=len(words)), words.device)
+        wanted = copies[steps] - words.offsets[owners[steps]]
+        copies_ago = np.zeros((len(steps), words.longest), np.int64)
+        for back in range(asking.longest - 1, 0, -1):
+            later = np.flatnonzero(asking.places >= back)
+            copies_ago[later, wanted[later - back]] = back
+        at = words.tensor(steps)
+        pointed = self.point(encoding, states[at], sketch[at], asking, words.tensor(copies_ago))
+        return -pointed.of(words.tensor(wanted)).logsumexp((1, 2)).sum()
 
     def decoder(self, batcher: Batcher, config: GreedyConfig) -> Decoder:
         return Drafter(self, batcher, config)

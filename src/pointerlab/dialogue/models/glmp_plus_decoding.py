@@ -19,7 +19,7 @@ from pointerlab.kernels.segments import Segments
 if TYPE_CHECKING:
     from pointerlab.dialogue.models.glmp_plus import GlmpPlus
 
-TEMPERATURE = 0.7
+TEMPERATURE = 0.8
 
 
 class Drafter:
@@ -55,12 +55,9 @@ class Drafter:
             if len(tagged := np.flatnonzero(self.is_tag[tokens])):
                 rows = running[tagged]
                 given = read[tagged], memory.tensor(tokens[tagged]), by_turn(rows), memory.tensor(ago[rows])
-                scores, mentioned = model.point(encoding, *given)
-                by_word = scores.new_zeros(len(rows), ago.shape[1]).scatter_add(1, mentioned, scores.exp())
-                words = self._choose(by_word.log(), for_copy[rows % drafts])
-                slots = (
-                    likeliest(scores.masked_fill(mentioned != memory.tensor(words)[:, None], -torch.inf)) // 6
-                )
+                pointed = model.point(encoding, *given)
+                words = self._choose(pointed.by_word(ago.shape[1]), for_copy[rows % drafts])
+                slots = likeliest(pointed.of(memory.tensor(words)).amax(2))
                 copies[tagged] = words + mentions.words.offsets[rows // drafts]
                 texts[rows, place] = mentions.spellings[copies[tagged]]
                 sources[rows, place] = mentions.context.rows[slots + memory.offsets[rows // drafts]]

@@ -1,4 +1,4 @@
-"""Iterated local search: 2-opt and Or-opt moves between near cities, after one double bridge after another."""
+"""Iterated local search: 2-opt and Or-opt moves between near cities, between double bridges."""
 
 import numba
 import numpy as np
@@ -77,7 +77,7 @@ def _descend(distances: Array, near: Array, tour: Array, places: Array, waiting:
 
 @numba.njit(_nrt=False)  # type: ignore[untyped-decorator]
 def _improve(distances: Array, near: Array, tour: Array, places: Array, a: int) -> tuple[int, ...]:
-    """Make the first move found that gives `a` a nearer neighbour. Gives the cities that it touched, or −1s."""
+    """Make the first move that gives `a` a nearer neighbour. Gives the cities that it touched, or −1s."""
     for way in 1, -1:
         b = _next(tour, places, a, way)
         for c in near[a]:
