@@ -10,6 +10,7 @@ data:
   babi4: {source: babi, task: 4}
   babi5: {source: babi, task: 5}
   smd: {source: smd}
+  restaurants: {source: simulator, train: 1000, dev: 100, test: 500}
   hull5: {source: points, problem: hull, n: 5}
   hull10: {source: points, problem: hull, n: 10}
   hull50: {source: points, problem: hull, n: 50}
@@ -846,3 +847,165 @@ runs:
     training: {epochs: 1, batch_size: 16, optimiser: soap, learning_rate: 0.01, weight_decay: 0.01, clip: 1, evaluations: 1}
     decoding: {beam: 1024}
     further_tests: [greedy]
+
+  smd-glmp-plus:
+    domain: dialogue
+    data: smd
+    seeds: [1, 2, 3]
+    model: {name: glmp-plus, width: 96, dropout: 0.25, label_smoothing: 0.1}
+    training: {epochs: 13, batch_size: 32, optimiser: soap, learning_rate: 0.004, weight_decay: 0.1, clip: 1, evaluations: 1}
+    decoding: {drafts: 96}
+    further_tests: [greedy, grounding, shuffled]
+
+  smd-glmp-plus-small:
+    domain: dialogue
+    data: smd
+    label: glmp-plus-small
+    seeds: [1, 2, 3]
+    model: {name: glmp-plus, width: 64, label_smoothing: 0.1}
+    training: {epochs: 5, batch_size: 32, optimiser: soap, learning_rate: 0.006, weight_decay: 0.1, clip: 1, evaluations: 1}
+    decoding: {drafts: 32}
+
+  smd-glmp-plus-no-global:
+    domain: dialogue
+    data: smd
+    label: glmp-plus-no-global
+    seeds: [1, 2, 3]
+    model: {name: glmp-plus, width: 64, label_smoothing: 0.1, global_pointer: false}
+    training: {epochs: 5, batch_size: 32, optimiser: soap, learning_rate: 0.006, weight_decay: 0.1, clip: 1, evaluations: 1}
+    decoding: {drafts: 32}
+
+  smd-glmp-plus-no-feedback:
+    domain: dialogue
+    data: smd
+    label: glmp-plus-no-feedback
+    seeds: [1, 2, 3]
+    model: {name: glmp-plus, width: 64, label_smoothing: 0.1, copy_feedback: false}
+    training: {epochs: 5, batch_size: 32, optimiser: soap, learning_rate: 0.006, weight_decay: 0.1, clip: 1, evaluations: 1}
+    decoding: {drafts: 32}
+
+  smd-glmp-plus-no-rounds:
+    domain: dialogue
+    data: smd
+    label: glmp-plus-no-rounds
+    seeds: [1, 2, 3]
+    model: {name: glmp-plus, width: 64, label_smoothing: 0.1, rounds: 0}
+    training: {epochs: 5, batch_size: 32, optimiser: soap, learning_rate: 0.006, weight_decay: 0.1, clip: 1, evaluations: 1}
+    decoding: {drafts: 32}
+
+  smd-glmp-plus-no-match-flags:
+    domain: dialogue
+    data: smd
+    label: glmp-plus-no-match-flags
+    seeds: [1, 2, 3]
+    model: {name: glmp-plus, width: 64, label_smoothing: 0.1, match_flags: false}
+    training: {epochs: 5, batch_size: 32, optimiser: soap, learning_rate: 0.006, weight_decay: 0.1, clip: 1, evaluations: 1}
+    decoding: {drafts: 32}
+
+  smd-glmp-plus-no-reply-flags:
+    domain: dialogue
+    data: smd
+    label: glmp-plus-no-reply-flags
+    seeds: [1, 2, 3]
+    model: {name: glmp-plus, width: 64, label_smoothing: 0.1, reply_flags: false}
+    training: {epochs: 5, batch_size: 32, optimiser: soap, learning_rate: 0.006, weight_decay: 0.1, clip: 1, evaluations: 1}
+    decoding: {drafts: 32}
+
+  smd-glmp-plus-no-smoothing:
+    domain: dialogue
+    data: smd
+    label: glmp-plus-no-smoothing
+    seeds: [1, 2, 3]
+    model: {name: glmp-plus, width: 64}
+    training: {epochs: 5, batch_size: 32, optimiser: soap, learning_rate: 0.006, weight_decay: 0.1, clip: 1, evaluations: 1}
+    decoding: {drafts: 32}
+
+  babi1-glmp-plus:
+    domain: dialogue
+    data: babi1
+    seeds: [1]
+    model: {name: glmp-plus, width: 48, dropout: 0.1, unknown_rate: 0.5}
+    training: {epochs: 4, batch_size: 32, optimiser: soap, learning_rate: 0.006, weight_decay: 0.1, clip: 1, evaluations: 2}
+    decoding: {}
+    further_tests: [grounding]
+
+  babi2-glmp-plus:
+    domain: dialogue
+    data: babi2
+    seeds: [1]
+    model: {name: glmp-plus, width: 48, dropout: 0.1, unknown_rate: 0.5}
+    training: {epochs: 3, batch_size: 32, optimiser: soap, learning_rate: 0.006, weight_decay: 0.1, clip: 1, evaluations: 2}
+    decoding: {}
+    further_tests: [grounding]
+
+  babi3-glmp-plus:
+    domain: dialogue
+    data: babi3
+    seeds: [1]
+    model: {name: glmp-plus, width: 48, dropout: 0.1, unknown_rate: 0.5}
+    training: {epochs: 4, batch_size: 32, optimiser: soap, learning_rate: 0.006, weight_decay: 0.1, clip: 1, evaluations: 2}
+    decoding: {}
+    further_tests: [grounding, shuffled]
+
+  babi4-glmp-plus:
+    domain: dialogue
+    data: babi4
+    seeds: [1]
+    model: {name: glmp-plus, width: 48, dropout: 0.1, unknown_rate: 0.5}
+    training: {epochs: 5, batch_size: 32, optimiser: soap, learning_rate: 0.006, weight_decay: 0.1, clip: 1, evaluations: 2}
+    decoding: {}
+    further_tests: [grounding, shuffled]
+
+  babi5-glmp-plus:
+    domain: dialogue
+    data: babi5
+    seeds: [1]
+    model: {name: glmp-plus, width: 48, dropout: 0.1, unknown_rate: 0.5}
+    training: {epochs: 4, batch_size: 32, optimiser: soap, learning_rate: 0.006, weight_decay: 0.1, clip: 1, evaluations: 2}
+    decoding: {}
+    further_tests: [grounding, shuffled]
+
+  babi3-glmp-plus-no-match-flags:
+    domain: dialogue
+    data: babi3
+    label: glmp-plus-no-match-flags
+    seeds: [1]
+    model: {name: glmp-plus, width: 48, dropout: 0.1, unknown_rate: 0.5, match_flags: false}
+    training: {epochs: 4, batch_size: 32, optimiser: soap, learning_rate: 0.006, weight_decay: 0.1, clip: 1, evaluations: 2}
+    decoding: {}
+
+  babi3-glmp-plus-no-rounds:
+    domain: dialogue
+    data: babi3
+    label: glmp-plus-no-rounds
+    seeds: [1]
+    model: {name: glmp-plus, width: 48, dropout: 0.1, unknown_rate: 0.5, rounds: 0}
+    training: {epochs: 4, batch_size: 32, optimiser: soap, learning_rate: 0.006, weight_decay: 0.1, clip: 1, evaluations: 2}
+    decoding: {}
+
+  babi3-glmp-plus-no-hiding:
+    domain: dialogue
+    data: babi3
+    label: glmp-plus-no-hiding
+    seeds: [1]
+    model: {name: glmp-plus, width: 48, dropout: 0.1, unknown_rate: 0, word_dropout: 0}
+    training: {epochs: 4, batch_size: 32, optimiser: soap, learning_rate: 0.006, weight_decay: 0.1, clip: 1, evaluations: 2}
+    decoding: {}
+
+  restaurants-glmp-plus:
+    domain: dialogue
+    data: restaurants
+    seeds: [1]
+    model: {name: glmp-plus, width: 48, dropout: 0.1, unknown_rate: 0.5}
+    training: {epochs: 5, batch_size: 32, optimiser: soap, learning_rate: 0.006, weight_decay: 0.1, clip: 1, evaluations: 2}
+    decoding: {}
+    further_tests: [grounding, shuffled, tenfold]
+
+  restaurants-glmp-k3:
+    domain: dialogue
+    data: restaurants
+    seeds: [1]
+    model: {name: glmp, hops: 3, width: 64, embedding_scale: 0.3}
+    training: {epochs: 15, batch_size: 32, learning_rate: 0.006, evaluations: 3}
+    decoding: {}
+    further_tests: [grounding, shuffled, tenfold]

@@ -6,6 +6,8 @@ from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, Pos
 
 from pointerlab.settings import Settings
 
+MOST_DRAFTS = 256
+
 Rate = Annotated[float, Field(ge=0, lt=1)]
 
 
@@ -109,6 +111,6 @@ class GreedyConfig(Settings):
     """R: copy no slot twice in a reply."""
     match_relations: bool = False
     """Not in the paper: where KB lines have a tag's type as their relation, GLMP copies from no other."""
-    drafts: PositiveInt = 1
+    drafts: Annotated[int, Field(ge=1, le=MOST_DRAFTS)] = 1
     """Above 1, `glmp-plus` samples this many replies and gives the one most like the others."""
     longest_reply: PositiveInt = 100

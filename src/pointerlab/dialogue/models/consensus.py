@@ -5,7 +5,7 @@ import numpy as np
 from pointerlab.arrays import Array
 
 ORDERS = 4
-COPY_WEIGHT = 1.0
+COPY_WEIGHT = 2.0
 
 
 def most_typical(words: Array, lengths: Array, copied: Array) -> int:

@@ -9,6 +9,7 @@ from torch import Tensor
 from pointerlab.arrays import Array
 from pointerlab.dialogue.batches import Batcher
 from pointerlab.dialogue.config import GreedyConfig
+from pointerlab.dialogue.decoding import SLOTS_AT_ONCE
 from pointerlab.dialogue.models.consensus import most_typical
 from pointerlab.dialogue.models.greedy import likeliest, unsayable
 from pointerlab.dialogue.models.model import GENERATED, Reply
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
     from pointerlab.dialogue.models.glmp_plus import GlmpPlus
 
 TEMPERATURE = 0.8
+MOST_SLOTS = SLOTS_AT_ONCE // 2
+"""A turn with more is alone in its batch, and is decoded greedily: each draft would read the whole memory."""
 
 
 class Drafter:
@@ -34,9 +37,11 @@ class Drafter:
         self.draws = np.random.default_rng(0).random((config.longest_reply, 2, config.drafts))
 
     def __call__(self, turns: Array) -> list[Reply]:
-        model, drafts, device = self.model, self.config.drafts, self.batcher.device
+        model, device = self.model, self.batcher.device
         encoding = model.encode(self.batcher, turns)
         mentions, memory = encoding.mentions, encoding.mentions.context.memory
+        drafts = self.config.drafts if memory.longest <= MOST_SLOTS else 1
+        choose = _sample if drafts > 1 else lambda scores, _: likeliest(scores)
         running = np.arange(len(turns) * drafts)
         sketches, texts, sources = np.full((3, len(running), self.config.longest_reply + 1), STOP)
         ago = np.zeros((len(running), mentions.words.longest), np.int64)
@@ -49,14 +54,14 @@ class Drafter:
         for place, (for_token, for_copy) in enumerate(self.draws):
             state = self.step(model.inputs(encoding, memory.tensor(tokens), memory.tensor(copies)), state)
             read = model.read(encoding, state, by_turn(running))
-            tokens = self._choose(model.next_token(read) + self.barred, for_token[running % drafts])
+            tokens = choose(model.next_token(read) + self.barred, for_token[running % drafts])
             sketches[running, place] = texts[running, place] = tokens
             sources[running, place], copies = GENERATED, np.full(len(running), ABSENT)
             if len(tagged := np.flatnonzero(self.is_tag[tokens])):
                 rows = running[tagged]
                 given = read[tagged], memory.tensor(tokens[tagged]), by_turn(rows), memory.tensor(ago[rows])
                 pointed = model.point(encoding, *given)
-                words = self._choose(pointed.by_word(ago.shape[1]), for_copy[rows % drafts])
+                words = choose(pointed.by_word(ago.shape[1]), for_copy[rows % drafts])
                 slots = likeliest(pointed.of(memory.tensor(words)).amax(2))
                 copies[tagged] = words + mentions.words.offsets[rows // drafts]
                 texts[rows, place] = mentions.spellings[copies[tagged]]
@@ -77,9 +82,8 @@ class Drafter:
             replies.append(Reply(text, shown(sketch), sources[row, : lengths[row]].tolist()))
         return replies
 
-    def _choose(self, scores: Tensor, draws: Array) -> Array:
-        if self.config.drafts == 1:
-            return likeliest(scores)
-        below = (scores / TEMPERATURE).softmax(1).cumsum(1)
-        limits = below[:, -1:] * torch.from_numpy(draws[:, None]).to(below)
-        return torch.searchsorted(below, limits)[:, 0].cpu().numpy()
+
+def _sample(scores: Tensor, draws: Array) -> Array:
+    below = (scores / TEMPERATURE).softmax(1).cumsum(1)
+    limits = below[:, -1:] * torch.from_numpy(draws[:, None]).to(below)
+    return torch.searchsorted(below, limits)[:, 0].cpu().numpy()
