@@ -45,7 +45,7 @@ solvers:
   tsp-a2: {data: tsp5-20, algorithm: a2}
   tsp-a3: {data: tsp5-20, algorithm: a3}
 
-bundled: {babi5: babi5-glmp-k1, smd: smd-glmp-k3, hull: hull5-50-ptrnet, delaunay: delaunay10-ptrnet, tsp: tsp50-a3-ptrnet}
+bundled: {babi5: babi5-glmp-plus, smd: smd-glmp-plus, hull: hull-plus, delaunay: delaunay-plus, tsp: tsp-plus}
 
 causes:
   hull/*/ptrnet/*/area: >-

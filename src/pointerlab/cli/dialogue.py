@@ -86,6 +86,7 @@ def chat(model: str, kb: Path | None, explain: bool, as_json: bool) -> None:
 @model_option
 @click.argument("dialogues", type=click.Path(path_type=Path, allow_dash=True))
 @click.option("--batch-size", type=click.IntRange(min=1), metavar="N", help="The most turns at a time.")
+@click.option("--drafts", type=int, metavar="N", help="Replies that glmp-plus chooses from. 1 is quickest.")
 @entities_option
 @split_option
 @explain_option
@@ -94,6 +95,7 @@ def respond(
     model: str,
     dialogues: Path,
     batch_size: int | None,
+    drafts: int | None,
     entities: Path | None,
     split: str,
     explain: bool,
@@ -103,7 +105,7 @@ def respond(
     from pointerlab.dialogue.formats import Source
 
     with rereadable(dialogues) as path:
-        for answer in _responder(model).respond(Source(path, entities, split), batch_size):
+        for answer in _responder(model).respond(Source(path, entities, split), batch_size, drafts):
             _show(answer, explain, as_json)
 
 

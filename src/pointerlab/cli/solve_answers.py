@@ -56,12 +56,12 @@ class Answer:
 def answers(
     solver: Solver, instances: Iterable[Instance], beam: int | None, compare: bool
 ) -> Iterator[Answer]:
-    problem, learned, warned = solver.problem_name, solver.trained_on[-1], False
+    problem, learned, warn = solver.problem_name, solver.trained_on[-1], not solver.model.carries_over
     for batch in _batches(instances):
         largest = max(len(instance.points) for instance in batch)
-        if largest > 2 * learned and not warned:
+        if largest > 2 * learned and warn:
             say(f"The model learned on at most {learned} points; it may do badly on {largest}.")
-            warned = True
+            warn = False
         solutions = solver.solve_all([instance.points for instance in batch], beam)
         for instance, solution in zip(batch, solutions, strict=True):
             if isinstance(solution, NoSolution):

@@ -8,9 +8,7 @@ import torch
 from pointerlab.arrays import Array
 from pointerlab.dialogue.config import GreedyConfig
 from pointerlab.dialogue.examples import Examples
-from pointerlab.dialogue.models.model import DialogueModel, Reply
-
-SLOTS_AT_ONCE = 1 << 13
+from pointerlab.dialogue.models.model import SLOTS_AT_ONCE, DialogueModel, Reply
 
 
 @torch.inference_mode()

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 
-from pointerlab.dialogue.config import GreedyConfig
+from pointerlab.dialogue.config import MOST_DRAFTS, GreedyConfig
 from pointerlab.dialogue.conventions import Conventions
 from pointerlab.dialogue.conversation import Conversation, KbLine
 from pointerlab.dialogue.corpus import SILENCE, Dialogue, object_first, renumbered
@@ -25,6 +25,7 @@ SLOTS_A_CHUNK = 200_000
 """The KB lines and words that are read from a file before their turns are answered."""
 FEW_SLOTS = 300_000
 """Less work than this, summed over turns, is done before the tuned kernels would have compiled."""
+DRAFTS_FOR_SMD = 96
 LOOKS_TYPED = re.compile(r"[A-Z]|\w[?!.,]$")
 
 
@@ -46,24 +47,31 @@ class Responder:
         self.model, self.conventions = model, conventions
         self.speller = Speller(conventions.style, model.lexicon.words)
 
-    def decoding(self, typed: bool) -> GreedyConfig:
-        """A corpus of tokens is decoded as the paper decodes it."""
-        return GreedyConfig(record=self.conventions.style == "kvret", match_relations=typed)
+    def decoding(self, typed: bool, drafts: int | None = None) -> GreedyConfig:
+        """A corpus of tokens is decoded as in the tables."""
+        if drafts is not None and not 1 <= drafts <= MOST_DRAFTS:
+            raise PointerlabError(f"a reply has 1 to {MOST_DRAFTS} drafts, not {drafts}")
+        is_smd = self.conventions.style == "kvret"
+        drafts = drafts or (DRAFTS_FOR_SMD if is_smd else 1)
+        return GreedyConfig(record=is_smd, match_relations=typed, drafts=drafts)
 
     def chat(self, kb: Sequence[Mapping[str, Any] | Sequence[Any]] = ()) -> "Chat":
         return Chat(self, kb)
 
-    def respond(self, source: Source, batch_size: int | None = None) -> Iterator[Answer]:
+    def respond(
+        self, source: Source, batch_size: int | None = None, drafts: int | None = None
+    ) -> Iterator[Answer]:
         """An answer for each system turn, given the file's own turns before it. A fault is raised first."""
         work, typed = 0, False
         for item in source.stream(self.speller, self.conventions):
             dialogue = item.as_read()[0] if isinstance(item, Conversation) else item
             work += _slots(dialogue) * len(dialogue.turns)
             typed = typed or (isinstance(item, Conversation) and not item.tokenised)
+        decoding = self.decoding(typed, drafts)
         for chunk in _chunks(self._read(source)):
             examples = build_examples([reading.dialogue for reading in chunk], {}, self.model.lexicon.words)
             with plain_operations(work < FEW_SLOTS):
-                replies = decode(self.model, examples, self.decoding(typed), turns_at_once=batch_size)
+                replies = decode(self.model, examples, decoding, turns_at_once=batch_size)
             owners = (reading for reading in chunk for _ in reading.dialogue.turns)
             for turn, (reply, reading) in enumerate(zip(replies, owners, strict=True)):
                 yield reading.answer(reply, examples, turn)

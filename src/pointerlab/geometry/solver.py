@@ -69,9 +69,7 @@ class Solver:
             return
         for instance, outputs in zip(points, self.model.attempts(self.problem, points, beam), strict=True):
             best = self.problem.best_valid(instance, outputs)
-            yield best or NoSolution(
-                f"the model gave no valid {self.problem.answer}; a wider --beam may find one"
-            )
+            yield best or NoSolution(f"the model gave no valid {self.problem.answer}{self.model.advice}")
 
 
 class _Distinct:

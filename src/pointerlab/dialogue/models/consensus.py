@@ -6,6 +6,8 @@ from pointerlab.arrays import Array
 
 ORDERS = 4
 COPY_WEIGHT = 2.0
+NEITHER_COPIES = 0.4
+"""The overlap of two drafts that copy nothing. At 0, needless values would be favoured."""
 
 
 def most_typical(words: Array, lengths: Array, copied: Array) -> int:
@@ -17,7 +19,10 @@ def most_typical(words: Array, lengths: Array, copied: Array) -> int:
         return 0
     words, copied = words[:, : lengths.max() + 1], copied[:, : lengths.max() + 1]
     left = lengths[:, None] - np.arange(words.shape[1])
-    agreement, phrases = COPY_WEIGHT * _overlap(words, copied & (left > 0)), np.zeros_like(words)
+    copied = copied & (left > 0)
+    bare = ~copied.any(1)
+    agreement = COPY_WEIGHT * (_overlap(words, copied) + NEITHER_COPIES * bare * bare.mean())
+    phrases = np.zeros_like(words)
     for order in range(ORDERS):
         phrases = phrases * 1_000_003 + np.roll(words, -order, 1)  # A hash, which may wrap round.
         agreement += _overlap(phrases, left > order) / ORDERS

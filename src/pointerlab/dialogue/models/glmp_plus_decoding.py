@@ -9,10 +9,9 @@ from torch import Tensor
 from pointerlab.arrays import Array
 from pointerlab.dialogue.batches import Batcher
 from pointerlab.dialogue.config import GreedyConfig
-from pointerlab.dialogue.decoding import SLOTS_AT_ONCE
 from pointerlab.dialogue.models.consensus import most_typical
 from pointerlab.dialogue.models.greedy import likeliest, unsayable
-from pointerlab.dialogue.models.model import GENERATED, Reply
+from pointerlab.dialogue.models.model import GENERATED, SLOTS_AT_ONCE, Reply
 from pointerlab.dialogue.vocabulary import START, STOP, TAG_PREFIX, shown
 from pointerlab.kernels.embedding import ABSENT
 from pointerlab.kernels.segments import Segments

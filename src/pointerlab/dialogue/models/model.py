@@ -15,6 +15,8 @@ from pointerlab.dialogue.vocabulary import UNKNOWN
 from pointerlab.kernels.dropout import dropout
 
 GENERATED = -1
+SLOTS_AT_ONCE = 1 << 13
+"""In a batch to decode."""
 
 
 class Lexicon(NamedTuple):

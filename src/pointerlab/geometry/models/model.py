@@ -16,6 +16,10 @@ class GeometryModel(nn.Module, ABC):
 
     gains_from_bf16 = False
     serves_any_n = True
+    carries_over = True
+    """Whether it does well on far more points than it learned on."""
+    advice = ""
+    """For a user who got no valid answer."""
 
     @property
     def device(self) -> torch.device:

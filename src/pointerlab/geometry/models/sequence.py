@@ -33,7 +33,8 @@ State = tuple[Tensor, ...]
 
 
 class SequenceModel(GeometryModel):
-    gains_from_bf16, serves_any_n = True, False
+    gains_from_bf16, serves_any_n, carries_over = True, False, False
+    advice = "; a wider --beam may find one"
 
     def __init__(self, config: SequenceConfig, *, also_fed: int = 0) -> None:
         super().__init__()
