@@ -28,23 +28,16 @@ def test_scale_and_offset_change_no_answer(problem):
         assert solver.solve(points) == solver.solve(TEN)
 
 
-def test_the_bundled_models_are_mostly_right():
-    instances = np.random.default_rng(1).normal(size=(30, 10, 2)).clip(-2, 2) + np.random.default_rng(
-        2
-    ).random((30, 10, 2))
+@pytest.mark.parametrize("n", [10, 100, 600])
+def test_the_bundled_models_are_nearly_exact(n):
+    instances = np.random.default_rng(1).normal(size=(1800 // n, n, 2))
     hulls, meshes = (load_solver(problem).solve_all(instances) for problem in ("hull", "delaunay"))
-    assert (
-        np.mean(
-            [set(hull) == set(ConvexHull(p).vertices + 1) for hull, p in zip(hulls, instances, strict=True)]
-        )
-        > 0.8
-    )
-    right = [
-        mesh
-        == [point for triangle in sorted(np.sort(Delaunay(p).simplices + 1).tolist()) for point in triangle]
-        for mesh, p in zip(meshes, instances, strict=True)
-    ]
-    assert np.mean(right) > 0.25
+    right_hulls, shares = [], []
+    for points, hull, mesh in zip(instances, hulls, meshes, strict=True):
+        right_hulls.append(set(hull) == set(ConvexHull(points).vertices + 1))
+        truth = set(map(tuple, np.sort(Delaunay(points).simplices + 1)))
+        shares.append(len(truth & set(map(tuple, np.reshape(mesh, (-1, 3))))) / len(truth))
+    assert np.mean(right_hulls) > 0.99 and np.mean(shares) > 0.995
 
 
 @pytest.mark.parametrize("problem", PROBLEMS)
@@ -53,7 +46,7 @@ def test_any_answer_is_valid_even_on_a_grid_with_repeats(problem):
     instances = [random.integers(0, 5, (n, 2)) for n in range(1, 16) for _ in range(2)]
     answers = load_solver(problem).solve_all(instances)
     valid = [(p, a) for p, a in zip(instances, answers, strict=True) if not isinstance(a, NoSolution)]
-    assert len(valid) >= {"tsp": 30, "hull": 22, "delaunay": 3}[problem]
+    assert len(valid) == sum(problem == "tsp" or np.linalg.matrix_rank(p - p[0]) == 2 for p in instances)
     for points, answer in valid:
         corners = points[np.subtract(answer, 1)]
         if problem == "tsp":
@@ -134,7 +127,7 @@ def test_answers_use_the_users_ids_and_say_whose_they_are(run):
 def test_berlin52(run, refusal, mirror):
     [answer] = solved(run, f"tsp {mirror}/tsplib/berlin52.tsp --compare --tour ours.tour")
     assert (answer["reference"], answer["reference_length"]) == ("given", 7542)
-    assert 0 <= answer["gap"] == pytest.approx(100 * (answer["length"] / 7542 - 1)) and answer["gap"] < 30
+    assert 0 <= answer["gap"] == pytest.approx(100 * (answer["length"] / 7542 - 1)) and answer["gap"] < 1
     [again] = solved(run, f"tsp {mirror}/tsplib/berlin52.tsp --reference ours.tour")
     assert (again["gap"], again["reference_length"]) == (0, answer["length"])
     assert "EXPLICIT) and no coordinates" in refusal(f"solve tsp {mirror}/tsplib/gr17.tsp")
@@ -161,10 +154,16 @@ def test_an_input_is_never_overwritten(refusal):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda weights: weights.pop("v"), "the weight v is missing"),
-        (lambda weights: weights.update(v=np.zeros(3, np.float32)), r"the weight v has the shape \(3,\)"),
-        (lambda weights: weights.update(v=weights["v"] * np.nan), "the weight v is not all finite"),
-        (lambda weights: weights.update(extra=weights["v"].copy()), "the weight extra has no place"),
+        (lambda weights: weights.pop("embed.bias"), "embed.bias is missing"),
+        (
+            lambda weights: weights.update({"embed.bias": np.zeros(3, np.float32)}),
+            r"embed.bias has the shape \(3,\)",
+        ),
+        (
+            lambda weights: weights.update({"embed.bias": weights["embed.bias"] * np.nan}),
+            "embed.bias is not all finite",
+        ),
+        (lambda weights: weights.update(extra=weights["embed.bias"].copy()), "the weight extra has no place"),
     ],
 )
 def test_faulty_weights_are_refused_by_name(change, message):

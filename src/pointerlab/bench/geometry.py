@@ -12,8 +12,8 @@ from pointerlab.geometry.beam import beam_search
 from pointerlab.geometry.config import SequenceConfig
 from pointerlab.geometry.generate import generate
 from pointerlab.geometry.models import build_model
+from pointerlab.geometry.models.model import GeometryModel
 from pointerlab.geometry.models.ptrnet import PtrNet
-from pointerlab.geometry.models.sequence import SequenceModel
 from pointerlab.geometry.problems import PROBLEMS
 from pointerlab.geometry.problems.tsp import Tsp
 from pointerlab.geometry.task import Batch, GeometryTask
@@ -58,7 +58,7 @@ def labels(problem: str, n: int, count: int) -> Work:
     return Work("instances", lambda: Done(len(generate(PROBLEMS[problem], n, count, "train", seed=0))))
 
 
-def _trainer(model: SequenceModel, problem: str, sizes: range, batches: int) -> Trainer[GeometryTask]:
+def _trainer(model: GeometryModel, problem: str, sizes: range, batches: int) -> Trainer[GeometryTask]:
     groups = [
         generate(PROBLEMS[problem], n, BATCH * math.ceil(batches / len(sizes)), "train", seed=0)
         for n in sizes

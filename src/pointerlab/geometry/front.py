@@ -11,9 +11,12 @@ from pointerlab.geometry.scaling import THINNEST
 
 
 @numba.njit(cache=True)  # type: ignore[untyped-decorator]
-def advance(plane: Array, edges: Array, scores: Array, triangles: Array, counts: Array) -> Array:
+def advance(
+    plane: Array, edges: Array, numbers: Array, scores: Array, triangles: Array, counts: Array
+) -> Array:
     """Give each open edge (instance, start, end) its best valid apex, and return the edges that this opens.
 
+    `numbers` (edges, candidates) are the points that `scores` rates.
     `triangles` (instances, room, 3) are counter-clockwise, and `counts` says how many each instance has.
     """
     opened, found = np.empty((2 * len(edges), 3), np.int64), 0
@@ -22,7 +25,7 @@ def advance(plane: Array, edges: Array, scores: Array, triangles: Array, counts:
         made = triangles[owner, : counts[owner]]
         if len(made) == triangles.shape[1] or _has_edge(made, a, b):
             continue
-        apex = _best_apex(plane[owner], made, a, b, scores[row])
+        apex = _best_apex(plane[owner], made, a, b, numbers[row], scores[row])
         if apex < 0:
             continue
         for start, end in (apex, b), (a, apex):
@@ -45,7 +48,7 @@ def _has_edge(triangles: Array, start: int, end: int) -> bool:
 
 
 @numba.njit  # type: ignore[untyped-decorator]
-def _best_apex(points: Array, made: Array, a: int, b: int, scores: Array) -> int:
+def _best_apex(points: Array, made: Array, a: int, b: int, numbers: Array, scores: Array) -> int:
     """−1 if no candidate makes a triangle that has an area, holds no other point and overlaps no other."""
     while True:
         apex, best = -1, -np.inf
@@ -54,7 +57,7 @@ def _best_apex(points: Array, made: Array, a: int, b: int, scores: Array) -> int
                 apex, best = candidate, scores[candidate]
         if apex < 0:
             return apex
-        new = p, q, r = points[a], points[b], points[apex]
+        new = p, q, r = points[a], points[b], points[numbers[apex]]
         valid = _is_left(p, q, r)
         for other in range(len(points) * valid):
             s = points[other]
@@ -67,7 +70,7 @@ def _best_apex(points: Array, made: Array, a: int, b: int, scores: Array) -> int
                 valid = False
                 break
         if valid:
-            return apex
+            return int(numbers[apex])
         scores[apex] = -np.inf
 
 

@@ -28,7 +28,7 @@ def graph_of(points: Array, nearest: int) -> Graph:
         np.full((count * n, nearest + SECTORS), -1),
         np.full((count * n, nearest + SECTORS), np.inf),
     )
-    _find(np.array(points, np.float64).reshape(-1, 2), n, found, squares)
+    _find(np.array(points, np.float64, order="C").reshape(-1, 2), n, found, squares)
     keys = np.sort((np.minimum(cities, found) * len(cities) + np.maximum(cities, found))[found >= 0])
     edges = np.stack(np.divmod(keys[np.diff(keys, prepend=-1) > 0], len(cities)), 1)
     return Graph(edges, np.sqrt(squares[:, SECTORS:]).mean(1))

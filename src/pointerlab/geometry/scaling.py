@@ -15,6 +15,11 @@ def in_unit_square(points: Array) -> Array:
     return np.asarray(0.5 + (halves - low - span / 2) / (span.max() or 1) * (n - 1) / (n + 1))
 
 
+def as_complex(points: Array) -> Array:
+    """From (…, 2), in any layout."""
+    return np.array(points, np.float64, order="C").view(np.complex128)[..., 0]
+
+
 def copies_of(points: Array) -> list[list[int]]:
     """For each distinct point, its numbers from 1. Points that differ by rounding alone are one."""
     places: dict[tuple[float, ...], list[int]] = {}

@@ -9,6 +9,7 @@ import numba
 import numpy as np
 
 from pointerlab.arrays import Array
+from pointerlab.geometry.scaling import as_complex
 
 OFF_THE_GRAPH = 1e-4
 """Each city has two more edges of this share of its weight, so that no dead end is quite impossible."""
@@ -19,7 +20,7 @@ HOPELESS = 32.0
 def search_tours(points: Array, edges: Array, weights: Array, width: int) -> Array:
     """Tours (instances, n) from city 0. `weights` says how each end of each of `edges` rates it."""
     count, n, _ = points.shape
-    cities = np.array(points, np.float64).view(np.complex128)[..., 0]
+    cities = as_complex(points)
     order = np.argsort(edges.ravel(), kind="stable")
     offsets = np.searchsorted(edges.ravel()[order], np.arange(count * n + 1))
     shares = (weights / np.bincount(edges.ravel(), weights.ravel())[edges]).ravel()

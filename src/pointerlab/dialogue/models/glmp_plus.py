@@ -7,6 +7,8 @@ seen that name. No table of entities is read at prediction time, and the KB's or
 Shapes: B turns, S slots and U words in all, Q queries.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 import torch
 from torch import Tensor, nn
@@ -30,6 +32,8 @@ HIDDEN_IN_DISGUISE = 0.8
 """In a turn that training disguises, the share of the values that are hidden."""
 EMBEDDING_SCALE = 0.3
 
+Dropout = Callable[[Tensor], Tensor]
+
 
 class Round(nn.Module):
     def __init__(self, width: int) -> None:
@@ -37,12 +41,26 @@ class Round(nn.Module):
         self.gather, self.tell = Linear(ROLES * width, width), Linear(width, ROLES * width)
         self.hear, self.update = Linear(width, width), Linear(width, width)
 
+    def forward(
+        self, words: Tensor, slots: Tensor, mentions: Mentions, drop: Dropout
+    ) -> tuple[Tensor, Tensor]:
+        pooled = sum_by_token(slots, mentions.links, ROLES * len(words)) * mentions.shares
+        words = words + drop(self.gather(pooled.view(len(words), -1)).relu())
+        heard = embedding_sum(self.tell(words).view(-1, words.shape[1]), mentions.links, self.hear(slots))
+        return words, _normal(slots + self.update(drop(heard.relu())))
+
 
 class Hop(nn.Module):
     def __init__(self, width: int) -> None:
         super().__init__()
         self.ask = Linear(width, width)
         self.hear, self.update = Linear(2 * width, 2 * width), Linear(2 * width, width)
+
+    def forward(self, states: Tensor, asking: Segments, encoding: Encoding, drop: Dropout) -> Tensor:
+        slots, memory = encoding.slots, encoding.mentions.context.memory
+        _, found = attend(self.ask(states) * states.shape[1] ** -0.5, slots, slots, asking, memory)
+        heard = self.hear(drop(torch.cat([states, found], 1))).relu()
+        return _normal(states + self.update(drop(heard)))
 
 
 class GlmpPlus(DialogueModel):
@@ -83,11 +101,8 @@ class GlmpPlus(DialogueModel):
         slots = embedding_sum(states, context.word_of_slot, slots)
         slots = _normal(embedding_sum(summary, memory.owners[:, None], slots))
 
-        for step in self.rounds:
-            pooled = sum_by_token(slots, links, ROLES * len(words)) * mentions.shares
-            words = words + self._dropout(step.gather(pooled.view(len(words), -1)).relu())
-            heard = embedding_sum(step.tell(words).view(-1, width), links, step.hear(slots))
-            slots = _normal(slots + step.update(self._dropout(heard.relu())))
+        for exchange in self.rounds:
+            words, slots = exchange(words, slots, mentions, self._dropout)
         words = _normal(words)
         return Encoding(mentions, words, slots, first_state.tanh(), self.relevance(words))
 
@@ -110,11 +125,9 @@ class GlmpPlus(DialogueModel):
 
     def read(self, encoding: Encoding, states: Tensor, asking: Segments) -> Tensor:
         """The sketch GRU's states (Q, width), with what they find in memory."""
-        slots, memory, states = encoding.slots, encoding.mentions.context.memory, _normal(states)
+        states = _normal(states)
         for hop in self.hops:
-            _, found = attend(hop.ask(states) * self.config.width**-0.5, slots, slots, asking, memory)
-            heard = hop.hear(self._dropout(torch.cat([states, found], 1))).relu()
-            states = _normal(states + hop.update(self._dropout(heard)))
+            states = hop(states, asking, encoding, self._dropout)
         return states
 
     def next_token(self, states: Tensor) -> Tensor:

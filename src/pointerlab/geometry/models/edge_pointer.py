@@ -16,6 +16,7 @@ from torch import Tensor, nn
 from pointerlab.arrays import Array
 from pointerlab.geometry.config import PlusConfig
 from pointerlab.geometry.models.model import GeometryModel
+from pointerlab.geometry.scaling import as_complex
 from pointerlab.kernels.dispatch import on_device
 
 START_DISTANCE, START_ANGLE, END_DISTANCE, END_ANGLE = range(4)
@@ -70,6 +71,8 @@ class Pointer(nn.Module):
 class EdgePointer(GeometryModel):
     """`opening` picks the vertex that the construction starts from, and `following` each one after it."""
 
+    carries_over = True
+
     def __init__(self, config: PlusConfig) -> None:
         super().__init__()
         self.config = config
@@ -77,7 +80,7 @@ class EdgePointer(GeometryModel):
 
     def plane(self, points: Array) -> Array:
         """(B, n)"""
-        return np.array(points, np.float64).view(np.complex128)[..., 0]
+        return as_complex(points)
 
     @abstractmethod
     def anchors(self, plane: Array) -> Array:
@@ -106,7 +109,9 @@ class EdgePointer(GeometryModel):
         np.put_along_axis(right, self.gold_openings(gold), True, 1)
         likelihoods = self.opening_scores(plane).log_softmax(1)
         opening = -likelihoods.masked_fill(on_device(~right[:, 1:], self.device), -1e9).logsumexp(1)
-        return (following + opening[on_device(right[:, 1:].any(1), self.device)].sum() / len(plane)).float()
+        return (
+            following + opening[on_device(right[:, 1:].sum(1) > 0, self.device)].sum() / len(plane)
+        ).float()
 
     def opening_scores(self, plane: Array) -> Tensor:
         anchors = self.anchors(plane)

@@ -16,7 +16,7 @@ class GeometryModel(nn.Module, ABC):
 
     gains_from_bf16 = False
     serves_any_n = True
-    carries_over = True
+    carries_over = False
     """Whether it does well on far more points than it learned on."""
     advice = ""
     """For a user who got no valid answer."""

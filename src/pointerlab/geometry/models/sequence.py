@@ -33,7 +33,7 @@ State = tuple[Tensor, ...]
 
 
 class SequenceModel(GeometryModel):
-    gains_from_bf16, serves_any_n, carries_over = True, False, False
+    gains_from_bf16, serves_any_n = True, False
     advice = "; a wider --beam may find one"
 
     def __init__(self, config: SequenceConfig, *, also_fed: int = 0) -> None:

@@ -106,7 +106,8 @@ class TspPlus(GeometryModel):
         )
         divisors = ((sums**2 - squares) / 2)[on_device(whole, self.device)]
         chosen = scores[on_device(in_tour[:, None] & whole[graph.edges], self.device)]
-        return ((divisors.log().sum() - chosen.sum()) / (count * n)).float()
+        mean: Tensor = (divisors.log().sum() - chosen.sum()) / (count * n)
+        return mean.float()
 
     @torch.inference_mode()
     def solve(self, problem: Problem, points: Array, decoding: BeamConfig) -> list[Solution]:

@@ -10,7 +10,7 @@ import shapely
 from pointerlab.arrays import Array
 from pointerlab.geometry.instances import Solution
 from pointerlab.geometry.problems.problem import Problem, Scores
-from pointerlab.geometry.scaling import THINNEST
+from pointerlab.geometry.scaling import THINNEST, as_complex
 from pointerlab.tally import UNITS, Tally, Totals
 
 TRIANGLE_END = "<ENDT>"
@@ -83,7 +83,7 @@ class Delaunay(Problem):
         triangles = np.full((count, 2 * n - 5, 3), -1)
         _triangulate(points, triangles)
         triangles.sort()
-        corners = np.take_along_axis(points[..., 0] + 1j * points[..., 1], triangles.reshape(count, -1), 1)
+        corners = np.take_along_axis(as_complex(points), triangles.reshape(count, -1), 1)
         corners = corners.reshape(triangles.shape)
         opposite = np.abs(np.roll(corners, 1, -1) - np.roll(corners, 2, -1))
         perimeter = opposite.sum(-1)

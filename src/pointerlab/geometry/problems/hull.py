@@ -10,7 +10,7 @@ import shapely
 from pointerlab.arrays import Array
 from pointerlab.geometry.instances import END, Solution
 from pointerlab.geometry.problems.problem import Problem, Scores, from_lowest, without_closing_repeat
-from pointerlab.geometry.scaling import THINNEST
+from pointerlab.geometry.scaling import THINNEST, as_complex
 from pointerlab.tally import UNITS, Tally, Totals
 
 if TYPE_CHECKING:
@@ -65,7 +65,7 @@ def _polygons(points: Sequence[Array], cycles: list[Solution]) -> Array:
 
 def _corners(points: Array, cycle: Solution) -> Solution:
     """Without the vertices at which it runs straight on."""
-    vertices = points[np.subtract(cycle, 1)] @ [1, 1j]
+    vertices = as_complex(points[np.subtract(cycle, 1)])
     arriving, leaving = vertices - np.roll(vertices, 1), np.roll(vertices, -1) - vertices
     turns = arriving.conj() * leaving
     straight = (turns.real > 0) & (np.abs(turns.imag) <= THINNEST * np.abs(arriving + leaving))

@@ -8,7 +8,7 @@ import numpy as np
 from pointerlab.arrays import Array
 from pointerlab.geometry.instances import END, Solution
 from pointerlab.geometry.problems.problem import Problem, Scores, from_lowest, without_closing_repeat
-from pointerlab.geometry.scaling import on_one_line
+from pointerlab.geometry.scaling import as_complex, on_one_line
 from pointerlab.geometry.tours import SOLVERS
 from pointerlab.tally import UNITS, Tally, Totals
 
@@ -19,6 +19,13 @@ if TYPE_CHECKING:
 def _length(points: Array, tour: Solution) -> float:
     steps = np.diff(points[np.subtract([*tour, tour[0]], 1)], axis=0)
     return float(np.hypot(*steps.T).sum())
+
+
+def _counter_clockwise(cities: Array, tours: Array) -> Array:
+    """Closed tours (instances, n + 1), numbered from 0."""
+    path = np.take_along_axis(cities, tours, 1)
+    clockwise = (path[:, :-1].conj() * path[:, 1:]).imag.sum(1) < 0
+    return np.where(clockwise[:, None], tours[:, ::-1], tours)
 
 
 def tally_lengths(best: Array, found: Array) -> Tally:
@@ -35,11 +42,9 @@ class Tsp(Problem):
         return n + 1
 
     def label(self, points: Array, labels: Array) -> None:
-        cities = points[..., 0] + 1j * points[..., 1]
+        cities = as_complex(points)
         tours = np.pad(SOLVERS[self.solver](cities), ((0, 0), (0, 1)))
-        path = np.take_along_axis(cities, tours, 1)
-        clockwise = (path[:, :-1].conj() * path[:, 1:]).imag.sum(1) < 0
-        labels[:, : tours.shape[1]] = np.where(clockwise[:, None], tours[:, ::-1], tours) + 1
+        labels[:, : tours.shape[1]] = _counter_clockwise(cities, tours) + 1
 
     def tally(self, points: Sequence[Array], truths: list[Solution], predictions: list[Solution]) -> Tally:
         return tally_lengths(
@@ -79,7 +84,11 @@ class Tsp(Problem):
 
     def best_valid(self, points: Array, outputs: list[Solution]) -> Solution | None:
         valid = [tour for tour in outputs if not self.fault_in_label(tour, points)]
-        return without_closing_repeat(min(valid, key=lambda tour: _length(points, tour))) if valid else None
+        if not valid:
+            return None
+        best = without_closing_repeat(min(valid, key=lambda tour: _length(points, tour)))
+        [tour] = _counter_clockwise(as_complex(points)[None], np.array([[*best, best[0]]]) - 1)
+        return [int(city) + 1 for city in tour[:-1]]
 
     def with_repeats(self, solution: Solution, copies: list[list[int]]) -> Solution:
         return [number for city in solution for number in copies[city - 1]]
