@@ -866,15 +866,6 @@ runs:
     training: {epochs: 5, batch_size: 32, optimiser: soap, learning_rate: 0.006, weight_decay: 0.1, clip: 1, evaluations: 1}
     decoding: {drafts: 32}
 
-  smd-glmp-plus-no-global:
-    domain: dialogue
-    data: smd
-    label: glmp-plus-no-global
-    seeds: [1, 2, 3]
-    model: {name: glmp-plus, width: 64, label_smoothing: 0.1, global_pointer: false}
-    training: {epochs: 5, batch_size: 32, optimiser: soap, learning_rate: 0.006, weight_decay: 0.1, clip: 1, evaluations: 1}
-    decoding: {drafts: 32}
-
   smd-glmp-plus-no-feedback:
     domain: dialogue
     data: smd

@@ -61,8 +61,6 @@ class GlmpPlusConfig(ModelConfig):
     """The pointer knows which words the reply has copied so far."""
     copy_feedback: bool = True
     """The decoder is fed the word that it copied, and not only its tag."""
-    global_pointer: bool = True
-    """Each word's chance of being copied at all weighs on the pointer."""
     dropout: Rate = 0.2
     word_dropout: Rate = 0.05
     """The share of a turn's distinct words that are hidden in training."""
