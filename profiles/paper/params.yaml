@@ -916,7 +916,7 @@ runs:
     data: babi1
     seeds: [1]
     model: {name: glmp-plus, width: 48, dropout: 0.1, unknown_rate: 0.5}
-    training: {epochs: 4, batch_size: 32, optimiser: soap, learning_rate: 0.006, weight_decay: 0.1, clip: 1, evaluations: 2}
+    training: {epochs: 10, batch_size: 32, optimiser: soap, learning_rate: 0.006, weight_decay: 0.1, clip: 1, evaluations: 2}
     decoding: {}
     further_tests: [grounding]
 
