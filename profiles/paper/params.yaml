@@ -848,69 +848,6 @@ runs:
     decoding: {beam: 1024}
     further_tests: [greedy]
 
-  smd-glmp-plus:
-    domain: dialogue
-    data: smd
-    seeds: [1, 2, 3]
-    model: {name: glmp-plus, width: 96, dropout: 0.25, label_smoothing: 0.1}
-    training: {epochs: 13, batch_size: 32, optimiser: soap, learning_rate: 0.004, weight_decay: 0.1, clip: 1, evaluations: 1}
-    decoding: {drafts: 96}
-    further_tests: [greedy, grounding, shuffled]
-
-  smd-glmp-plus-small:
-    domain: dialogue
-    data: smd
-    label: glmp-plus-small
-    seeds: [1, 2, 3]
-    model: {name: glmp-plus, width: 64, label_smoothing: 0.1}
-    training: {epochs: 5, batch_size: 32, optimiser: soap, learning_rate: 0.006, weight_decay: 0.1, clip: 1, evaluations: 1}
-    decoding: {drafts: 32}
-
-  smd-glmp-plus-no-feedback:
-    domain: dialogue
-    data: smd
-    label: glmp-plus-no-feedback
-    seeds: [1, 2, 3]
-    model: {name: glmp-plus, width: 64, label_smoothing: 0.1, copy_feedback: false}
-    training: {epochs: 5, batch_size: 32, optimiser: soap, learning_rate: 0.006, weight_decay: 0.1, clip: 1, evaluations: 1}
-    decoding: {drafts: 32}
-
-  smd-glmp-plus-no-rounds:
-    domain: dialogue
-    data: smd
-    label: glmp-plus-no-rounds
-    seeds: [1, 2, 3]
-    model: {name: glmp-plus, width: 64, label_smoothing: 0.1, rounds: 0}
-    training: {epochs: 5, batch_size: 32, optimiser: soap, learning_rate: 0.006, weight_decay: 0.1, clip: 1, evaluations: 1}
-    decoding: {drafts: 32}
-
-  smd-glmp-plus-no-match-flags:
-    domain: dialogue
-    data: smd
-    label: glmp-plus-no-match-flags
-    seeds: [1, 2, 3]
-    model: {name: glmp-plus, width: 64, label_smoothing: 0.1, match_flags: false}
-    training: {epochs: 5, batch_size: 32, optimiser: soap, learning_rate: 0.006, weight_decay: 0.1, clip: 1, evaluations: 1}
-    decoding: {drafts: 32}
-
-  smd-glmp-plus-no-reply-flags:
-    domain: dialogue
-    data: smd
-    label: glmp-plus-no-reply-flags
-    seeds: [1, 2, 3]
-    model: {name: glmp-plus, width: 64, label_smoothing: 0.1, reply_flags: false}
-    training: {epochs: 5, batch_size: 32, optimiser: soap, learning_rate: 0.006, weight_decay: 0.1, clip: 1, evaluations: 1}
-    decoding: {drafts: 32}
-
-  smd-glmp-plus-no-smoothing:
-    domain: dialogue
-    data: smd
-    label: glmp-plus-no-smoothing
-    seeds: [1, 2, 3]
-    model: {name: glmp-plus, width: 64}
-    training: {epochs: 5, batch_size: 32, optimiser: soap, learning_rate: 0.006, weight_decay: 0.1, clip: 1, evaluations: 1}
-    decoding: {drafts: 32}
-
   babi1-glmp-plus:
     domain: dialogue
     data: babi1
@@ -1000,3 +937,66 @@ runs:
     training: {epochs: 15, batch_size: 32, learning_rate: 0.006, evaluations: 3}
     decoding: {}
     further_tests: [grounding, shuffled, tenfold]
+
+  smd-glmp-plus:
+    domain: dialogue
+    data: smd
+    seeds: [1, 2, 3]
+    model: {name: glmp-plus, width: 96, global_pointer: true, dropout: 0.25, label_smoothing: 0.1}
+    training: {epochs: 13, batch_size: 32, optimiser: soap, learning_rate: 0.004, weight_decay: 0.1, clip: 1, evaluations: 1}
+    decoding: {drafts: 96}
+    further_tests: [greedy, grounding, shuffled]
+
+  smd-glmp-plus-no-global:
+    domain: dialogue
+    data: smd
+    label: glmp-plus-no-global
+    seeds: [1]
+    model: {name: glmp-plus, width: 96, dropout: 0.25, label_smoothing: 0.1}
+    training: {epochs: 13, batch_size: 32, optimiser: soap, learning_rate: 0.004, weight_decay: 0.1, clip: 1, evaluations: 1}
+    decoding: {drafts: 96}
+
+  smd-glmp-plus-no-feedback:
+    domain: dialogue
+    data: smd
+    label: glmp-plus-no-feedback
+    seeds: [1]
+    model: {name: glmp-plus, width: 96, global_pointer: true, dropout: 0.25, label_smoothing: 0.1, copy_feedback: false}
+    training: {epochs: 13, batch_size: 32, optimiser: soap, learning_rate: 0.004, weight_decay: 0.1, clip: 1, evaluations: 1}
+    decoding: {drafts: 96}
+
+  smd-glmp-plus-no-rounds:
+    domain: dialogue
+    data: smd
+    label: glmp-plus-no-rounds
+    seeds: [1]
+    model: {name: glmp-plus, width: 96, global_pointer: true, dropout: 0.25, label_smoothing: 0.1, rounds: 0}
+    training: {epochs: 13, batch_size: 32, optimiser: soap, learning_rate: 0.004, weight_decay: 0.1, clip: 1, evaluations: 1}
+    decoding: {drafts: 96}
+
+  smd-glmp-plus-no-reply-flags:
+    domain: dialogue
+    data: smd
+    label: glmp-plus-no-reply-flags
+    seeds: [1]
+    model: {name: glmp-plus, width: 96, global_pointer: true, dropout: 0.25, label_smoothing: 0.1, reply_flags: false}
+    training: {epochs: 13, batch_size: 32, optimiser: soap, learning_rate: 0.004, weight_decay: 0.1, clip: 1, evaluations: 1}
+    decoding: {drafts: 96}
+
+  smd-glmp-plus-no-match-flags:
+    domain: dialogue
+    data: smd
+    label: glmp-plus-no-match-flags
+    seeds: [1]
+    model: {name: glmp-plus, width: 96, global_pointer: true, dropout: 0.25, label_smoothing: 0.1, match_flags: false}
+    training: {epochs: 13, batch_size: 32, optimiser: soap, learning_rate: 0.004, weight_decay: 0.1, clip: 1, evaluations: 1}
+    decoding: {drafts: 96}
+
+  smd-glmp-plus-no-smoothing:
+    domain: dialogue
+    data: smd
+    label: glmp-plus-no-smoothing
+    seeds: [1]
+    model: {name: glmp-plus, width: 96, global_pointer: true, dropout: 0.25}
+    training: {epochs: 13, batch_size: 32, optimiser: soap, learning_rate: 0.004, weight_decay: 0.1, clip: 1, evaluations: 1}
+    decoding: {drafts: 96}

@@ -80,7 +80,7 @@ def test_the_flags_say_who_said_each_word_and_where_the_kb_has_it():
 
 
 def test_the_tuned_loss_is_the_plain_one_turn_by_turn():
-    model = built()
+    model = built(global_pointer=True)
     batcher, parameters = model.batcher(EXAMPLES), list(model.parameters())
     together = model.losses(batcher, TURNS)["loss"]
     with plain_operations():

@@ -61,6 +61,8 @@ class GlmpPlusConfig(ModelConfig):
     """The pointer knows which words the reply has copied so far."""
     copy_feedback: bool = True
     """The decoder is fed the word that it copied, and not only its tag."""
+    global_pointer: bool = False
+    """Each word's chance of being copied at all is learned, and weighs on the pointer."""
     dropout: Rate = 0.2
     word_dropout: Rate = 0.05
     """The share of a turn's distinct words that are hidden in training."""

@@ -164,7 +164,7 @@ LAYOUTS = (
     ),
     Layout(
         title="Our model of SMD: greedy decoding, other KBs and ablations",
-        caption=f"{FURTHER_CAPTION} Those runs are smaller, so compare them with `glmp-plus-small`.",
+        caption=f"{FURTHER_CAPTION} Those runs have one seed, so read them against the SD.",
         holds=lambda cell: cell.task == "smd" and _is_further_dialogue_cell(cell),
         rows=("model", "split"),
         columns=("metric",),

@@ -76,6 +76,7 @@ class GlmpPlus(DialogueModel):
         self.forward_gru, self.backward_gru = GRU(width), GRU(width, reverse=True)
         self.join_directions, self.summarise = Linear(2 * width, width), Linear(2 * width, 2 * width)
         self.rounds = nn.ModuleList(Round(width) for _ in range(config.rounds))
+        self.relevance = Linear(width, 1) if config.global_pointer else None
         self.feed, self.sketch_gru = Linear(width, width, bias=False), GRU(width)
         self.hops = nn.ModuleList(Hop(width) for _ in range(config.hops))
         self.to_word, self.word_bias = Linear(width, width), nn.Parameter(torch.zeros(size))
@@ -102,7 +103,9 @@ class GlmpPlus(DialogueModel):
 
         for exchange in self.rounds:
             words, slots = exchange(words, slots, mentions, self._dropout)
-        return Encoding(mentions, _normal(words), slots, first_state.tanh())
+        words = _normal(words)
+        relevance = self.relevance(words) if self.relevance else None
+        return Encoding(mentions, words, slots, first_state.tanh(), relevance)
 
     def _disguised(self, batcher: Batcher, mentions: Mentions) -> Array:
         """In training, a hidden word is unknown wherever its turn mentions it."""
@@ -147,11 +150,18 @@ class GlmpPlus(DialogueModel):
         # A reply ends in `STOP`, which copies nothing, so no copy rolls over into the next.
         inputs = self.inputs(encoding, previous, replies.tensor(np.roll(copies, 1)))
         states = self.read(encoding, self.sketch_gru(inputs, replies, encoding.first_state), replies)
-        sketch_loss = functional.cross_entropy(
-            self.next_token(states), sketch, label_smoothing=self.config.label_smoothing
-        )
-        local_loss = self._local_loss(encoding, states, sketch, owners, copies) / len(sketch)
-        return {"loss": sketch_loss + local_loss, "loss_sketch": sketch_loss, "loss_local": local_loss}
+        losses = {
+            "loss_sketch": functional.cross_entropy(
+                self.next_token(states), sketch, label_smoothing=self.config.label_smoothing
+            ),
+            "loss_local": self._local_loss(encoding, states, sketch, owners, copies) / len(sketch),
+        }
+        if encoding.relevance is not None:
+            relevant = np.isin(np.arange(len(encoding.words)), copies).astype(np.float32)
+            losses["loss_global"] = functional.binary_cross_entropy_with_logits(
+                encoding.relevance[:, 0], replies.tensor(relevant), reduction="sum"
+            ) / len(sketch)
+        return {"loss": torch.stack(list(losses.values())).sum()} | losses
 
     def _local_loss(
         self, encoding: Encoding, states: Tensor, sketch: Tensor, owners: Array, copies: Array

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
 from pointerlab.dialogue.config import GlmpPlusConfig
 from pointerlab.dialogue.corpus import MAX_FACT_TOKENS
@@ -28,6 +29,8 @@ class Encoding(NamedTuple):
     """(S, width)"""
     first_state: Tensor
     """(B, width)"""
+    relevance: Tensor | None
+    """(U, 1): the global pointer's logits."""
 
 
 class Pointed(NamedTuple):
@@ -60,6 +63,9 @@ class MentionPointer(nn.Module):
         for_slot, for_word = (self.queries(aim) * self.config.width**-0.5).chunk(2, 1)
         by_slot = match(for_slot, encoding.slots, asking, mentions.context.memory)
         by_word = match(for_word, encoding.words, asking, mentions.words)
+        if encoding.relevance is not None:
+            relevance = mentions.words.pad(encoding.relevance)[..., 0]
+            by_word = by_word + functional.logsigmoid(relevance)[asking.owners]
         words = mentions.padded[asking.owners]
         by_place, *for_copied = self.gates(aim).split(GATES, 1)
 
