@@ -467,7 +467,7 @@ runs:
     data: babi5
     seeds: [1]
     model: {name: glmp, hops: 6, width: 64, embedding_scale: 0.3, unknown_rate: 0.3}
-    training: {epochs: 18, batch_size: 32, optimiser: soap, learning_rate: 0.005, weight_decay: 0.05, clip: 1, evaluations: 3}
+    training: {epochs: 32, batch_size: 32, optimiser: soap, learning_rate: 0.005, weight_decay: 0.05, clip: 1, evaluations: 4}
     decoding: {}
     further_tests: [grounding, shuffled]
 
