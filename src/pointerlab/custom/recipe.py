@@ -28,7 +28,10 @@ GEOMETRY = (
 DIALOGUE: tuple[Values, Values] = {}, {"learning_rate": 0.004, "weight_decay": 0.1}
 SEQUENCE = {"width": 64, "unknown_rate": 0.05}, {"learning_rate": 0.01, "weight_decay": 0.05}
 RANKING = {"unknown_rate": 0.02}, {"learning_rate": 0.004}
-GLMP_PLUS = {"width": 64}, {"optimiser": "soap", "learning_rate": 0.005, "weight_decay": 0.1, "clip": 1.0}
+GLMP_PLUS = (
+    {"width": 64, "global_pointer": True},
+    {"optimiser": "soap", "learning_rate": 0.005, "weight_decay": 0.1, "clip": 1.0},
+)
 INSTANCES_FOR_PLUS = 64_000
 PTRNET_PLUS = {"width": 32}, {"optimiser": "soap", "learning_rate": 0.004, "batch_size": 16, "clip": 1.0}
 DEFAULTS: dict[str, tuple[Values, Values]] = (

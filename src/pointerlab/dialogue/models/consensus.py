@@ -6,7 +6,7 @@ from pointerlab.arrays import Array
 
 ORDERS = 4
 COPY_WEIGHT = 2.0
-NEITHER_COPIES = 0.4
+NEITHER_COPIES = 0.25
 """The overlap of two drafts that copy nothing. At 0, needless values would be favoured."""
 
 
