@@ -6,10 +6,14 @@ from pathlib import Path
 
 import pytest
 
-from pointerlab.api import PointerlabError, load_responder, read_kb
+from pointerlab.api import PointerlabError, Responder, load_responder, read_kb
+from pointerlab.bench.places import places
+from pointerlab.dialogue.config import GlmpConfig
 from pointerlab.dialogue.conversation import Conversation
 from pointerlab.dialogue.corpus import read_corpus
 from pointerlab.dialogue.kb import entries_of
+from pointerlab.dialogue.models.glmp import Glmp
+from pointerlab.dialogue.models.model import Reply
 
 PLACES = (
     "Name,Type,Distance,Traffic,Address\n"
@@ -107,7 +111,7 @@ def test_the_bundled_model_gives_its_runs_score_at_any_batch_size(run, mirror):
     replies = run(f"respond --model smd {mirror}/KVR/test.txt").stdout
     Path("replies.txt").write_text(replies)
     scores = json.loads(run(f"score smd {mirror}/KVR/test.txt replies.txt --json").stdout)
-    recorded = json.loads((REPORTS / "runs/smd-glmp-k3.json").read_text())["seeds"][0]["scores"]["test"]
+    recorded = json.loads((REPORTS / "runs/smd-glmp-plus.json").read_text())["seeds"][0]["scores"]["test"]
     assert scores == pytest.approx(recorded, abs=0.3)
     some = (mirror / "KVR/test.txt").read_text().split("\n\n")[:12]
     assert replies.startswith(run("respond --model smd - --batch-size 1", "\n\n".join(some)).stdout)
@@ -131,27 +135,34 @@ def test_the_kb_may_be_emptied_and_a_wrong_name_is_no_end(run, refusal):
     said = run("chat --model smd --kb empty.csv", '/kb "my kb.csv"\nWhere is the nearest gas station?\n')
     assert "empty.csv has no rows" in said.stderr and "Zoë's Fuel" in said.stdout
     assert "cannot be read" in refusal("chat --model smd", "/kb ~no-such-user/kb.csv\n")
+    assert "1 to 256 drafts, not 0" in refusal("respond --model smd - --drafts 0", "1 hi\tho\n")
     assert "holds no dialogue" in refusal("respond --model smd -", "[]")
 
 
-def test_unseen_names_get_the_replies_that_known_ones_do():
-    def replies(names):
-        rows = zip(names[:2], ("hospital", "gas station"), names[2:], strict=True)
-        kb = [
-            {"name": n, "type": t, "distance": "4 miles", "traffic": "no traffic", "address": a}
-            for n, t, a in rows
-        ]
-        chat = load_responder("smd").chat(kb)
-        return [chat.say(text).text for text in (f"Take me to {names[1]}.", "What is the address?")]
+@pytest.mark.parametrize("rows", [8, 2000])
+def test_a_row_is_found_by_an_unseen_name_among_many(rows):
+    kb = places(rows)
+    kb[5] |= {"poi": "Quux Clinic", "address": "9 Odd Lane"}
+    assert "9 Odd Lane" in load_responder("smd").chat(kb).say("What is the address of Quux Clinic?").text
 
-    stand_ins = load_responder("smd").conventions.stand_ins
+
+def test_glmp_reads_unseen_names_as_known_ones_of_their_kind():
+    bundled = load_responder("smd")
+    responder = Responder(Glmp(GlmpConfig(name="glmp", width=8), bundled.model.lexicon), bundled.conventions)
+
+    def reading(names):
+        rows = zip(names[:2], ("hospital", "gas station"), names[2:], strict=True)
+        kb = [{"name": n, "type": t, "distance": "4 miles", "address": a} for n, t, a in rows]
+        conversation = responder.chat(kb).conversation
+        conversation.add_turn(f"Take me to {names[1]}.")
+        return responder.reading(conversation)
+
+    stand_ins = bundled.conventions.stand_ins
     names = [
         next(name for name in stand_ins.subjects["distance"] if stand_ins.usual[name]["poi_type"] == kind)
         for kind in ("hospital", "gas_station")
     ]
     known = names + [stand_ins.usual[name]["address"] for name in names]
-    unseen = ["St. Ode's", "Zap", "1 Aa Rd", "2 Bb Rd"]
-    expected = "\n".join(replies(known))
-    for old, new in zip(known, unseen, strict=True):
-        expected = expected.replace(old, new)
-    assert "\n".join(replies(unseen)) == expected and "2 Bb Rd" in expected
+    unseen = reading(["St. Ode's", "Zap", "1 Aa Rd", "2 Bb Rd"])
+    assert unseen.dialogue == reading(known).dialogue
+    assert unseen.tokens(Reply(f"{known[1]} at {known[3]}", "", [])) == ["zap", "at", "2_bb_rd"]

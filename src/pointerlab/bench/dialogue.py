@@ -16,6 +16,7 @@ from pointerlab.dialogue.config import AnyModelConfig, GreedyConfig
 from pointerlab.dialogue.decoding import decode
 from pointerlab.dialogue.examples import Examples, load_examples
 from pointerlab.dialogue.task import DialogueTask
+from pointerlab.loading import load_responder
 from pointerlab.pipeline.dialogue import DialogueExperiment
 from pointerlab.pipeline.params import DialogueData, DialogueRun, SimulatedData
 from pointerlab.pipeline.preprocess import prepare_dialogues
@@ -56,6 +57,13 @@ def decoding(corpus: str, hops: int) -> Work:
         return Done(len(test), flops)
 
     return Work("turns", once, warm_ups=0, notes=notes)
+
+
+def bundled(name: str, drafts: int | None) -> Work:
+    data, responder = corpus_named(name), load_responder(name)
+    prepare_dialogues(data, downloaded(data), Path())
+    test, config = _split("test"), responder.decoding(typed=False, drafts=drafts)
+    return Work("turns", lambda: Done(len(decode(responder.model, test, config))))
 
 
 def preprocessing(corpus: str) -> Work:

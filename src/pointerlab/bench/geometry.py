@@ -17,6 +17,7 @@ from pointerlab.geometry.models.ptrnet import PtrNet
 from pointerlab.geometry.problems import PROBLEMS
 from pointerlab.geometry.problems.tsp import Tsp
 from pointerlab.geometry.task import Batch, GeometryTask
+from pointerlab.loading import load_solver
 from pointerlab.training.config import TrainingConfig
 from pointerlab.training.trainer import Trainer
 
@@ -52,6 +53,11 @@ def beam(problem: str, n: int, width: int) -> Work:
     train_briefly(_trainer(model, problem, range(n, n + 1), batches=300))
     points = generate(PROBLEMS[problem], n, 1000, "test", seed=0).points
     return Work("instances", lambda: Done(len(beam_search(model, PROBLEMS[problem], points, width))))
+
+
+def bundled(problem: str, n: int) -> Work:
+    solver, points = load_solver(problem), list(np.random.default_rng(0).random((10_000 // n, n, 2)))
+    return Work("instances", lambda: Done(len(solver.solve_all(points))))
 
 
 def labels(problem: str, n: int, count: int) -> Work:

@@ -53,6 +53,14 @@ CASES = {
     "tsp10-labels": Case("geometry.labels", ("tsp", 10, 20_000)),
     "tsp20-labels": Case("geometry.labels", ("tsp", 20, 1000)),
     **{f"tsp50-{name}": Case("geometry.tours", (name, 50, 50)) for name in ("optimal", "a1", "a2", "a3")},
+    **{
+        f"bundled-{problem}{n}": Case("geometry.bundled", (problem, n))
+        for problem in ("hull", "delaunay", "tsp")
+        for n in (50, 10_000)
+    },
+    "bundled-smd": Case("dialogue.bundled", ("smd", None)),
+    "bundled-smd-greedy": Case("dialogue.bundled", ("smd", 1)),
+    "bundled-babi5": Case("dialogue.bundled", ("babi5", None)),
     "chat-200-rows": Case("places.chat_turns", (200,)),
     "chat-20000-rows": Case("places.chat_turns", (20_000,)),
     "scale-1x": Case("dialogue.whole_run", (200, 20)),

@@ -78,6 +78,8 @@ class Responder:
 
     def reading(self, conversation: Conversation) -> "Reading":
         dialogue, lines = conversation.as_read()
+        if self.model.tells_unseen_words_apart:
+            return Reading(dialogue, lines, conversation, {})
         dialogue, originals = self.conventions.stand_ins.put_into(dialogue, self.speller.known)
         return Reading(dialogue, lines, conversation, originals)
 

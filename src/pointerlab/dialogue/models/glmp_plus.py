@@ -64,7 +64,7 @@ class Hop(nn.Module):
 
 
 class GlmpPlus(DialogueModel):
-    copies = True
+    copies = tells_unseen_words_apart = True
 
     def __init__(self, config: GlmpPlusConfig, lexicon: Lexicon) -> None:
         super().__init__(config, lexicon)

@@ -9,8 +9,10 @@ from torch import Tensor
 from pointerlab.arrays import Array
 from pointerlab.dialogue.batches import Batcher
 from pointerlab.dialogue.config import GreedyConfig
+from pointerlab.dialogue.mentions import NULL_WORD
 from pointerlab.dialogue.models.consensus import most_typical
 from pointerlab.dialogue.models.greedy import likeliest, unsayable
+from pointerlab.dialogue.models.mention_pointer import Encoding, Pointed
 from pointerlab.dialogue.models.model import GENERATED, SLOTS_AT_ONCE, Reply
 from pointerlab.dialogue.vocabulary import START, STOP, TAG_PREFIX, shown
 from pointerlab.kernels.embedding import ABSENT
@@ -36,41 +38,9 @@ class Drafter:
         self.draws = np.random.default_rng(0).random((config.longest_reply, 2, config.drafts))
 
     def __call__(self, turns: Array) -> list[Reply]:
-        model, device = self.model, self.batcher.device
-        encoding = model.encode(self.batcher, turns)
-        mentions, memory = encoding.mentions, encoding.mentions.context.memory
-        drafts = self.config.drafts if memory.longest <= MOST_SLOTS else 1
-        choose = _sample if drafts > 1 else lambda scores, _: likeliest(scores)
-        running = np.arange(len(turns) * drafts)
-        sketches, texts, sources = np.full((3, len(running), self.config.longest_reply + 1), STOP)
-        ago = np.zeros((len(running), mentions.words.longest), np.int64)
-        tokens, copies = np.full(len(running), START), np.full(len(running), ABSENT)
-        state = encoding.first_state.repeat_interleave(drafts, 0)
-
-        def by_turn(rows: Array) -> Segments:
-            return Segments(np.bincount(rows // drafts, minlength=len(turns)), device)
-
-        for place, (for_token, for_copy) in enumerate(self.draws):
-            state = self.step(model.inputs(encoding, memory.tensor(tokens), memory.tensor(copies)), state)
-            read = model.read(encoding, state, by_turn(running))
-            tokens = choose(model.next_token(read) + self.barred, for_token[running % drafts])
-            sketches[running, place] = texts[running, place] = tokens
-            sources[running, place], copies = GENERATED, np.full(len(running), ABSENT)
-            if len(tagged := np.flatnonzero(self.is_tag[tokens])):
-                rows = running[tagged]
-                given = read[tagged], memory.tensor(tokens[tagged]), by_turn(rows), memory.tensor(ago[rows])
-                pointed = model.point(encoding, *given)
-                words = choose(pointed.by_word(ago.shape[1]), for_copy[rows % drafts])
-                slots = likeliest(pointed.of(memory.tensor(words)).amax(2))
-                copies[tagged] = words + mentions.words.offsets[rows // drafts]
-                texts[rows, place] = mentions.spellings[copies[tagged]]
-                sources[rows, place] = mentions.context.rows[slots + memory.offsets[rows // drafts]]
-                ago[rows] += ago[rows] > 0
-                ago[rows, words] = 1
-            if not len(going := np.flatnonzero(tokens != STOP)):
-                break
-            running, tokens, copies, state = running[going], tokens[going], copies[going], state[going]
-
+        encoding = self.model.encode(self.batcher, turns)
+        drafts = self.config.drafts if encoding.mentions.context.memory.longest <= MOST_SLOTS else 1
+        sketches, texts, sources = self._write(encoding, drafts)
         lengths, spelling, replies = (sketches == STOP).argmax(1), self.batcher.examples.words, []
         for first in range(0, len(texts), drafts):
             own = slice(first, first + drafts)
@@ -81,8 +51,72 @@ class Drafter:
             replies.append(Reply(text, shown(sketch), sources[row, : lengths[row]].tolist()))
         return replies
 
+    def _write(self, encoding: Encoding, drafts: int) -> Array:
+        """Sketches, texts and sources: (3, turns · drafts, places).
 
-def _sample(scores: Tensor, draws: Array) -> Array:
-    below = (scores / TEMPERATURE).softmax(1).cumsum(1)
-    limits = below[:, -1:] * torch.from_numpy(draws[:, None]).to(below)
-    return torch.searchsorted(below, limits)[:, 0].cpu().numpy()
+        Drafts that agree so far are on one path, and the network runs once for each path.
+        """
+        model, mentions, state = self.model, encoding.mentions, encoding.first_state
+        memory, count = mentions.context.memory, len(state)
+        written = np.full((3, count * drafts, self.config.longest_reply + 1), STOP)
+        running, owners = np.arange(count * drafts), np.arange(count)
+        paths, tokens, copies = running // drafts, np.full(count, START), np.full(count, ABSENT)
+        copies_ago = np.zeros((count, mentions.words.longest), np.int64)
+
+        def by_turn(owners: Array) -> Segments:
+            return Segments(np.bincount(owners, minlength=count), memory.device)
+
+        def choose(scores: Tensor, rows: Array, draws: Array) -> Array:
+            return _sample(scores, rows, draws) if drafts > 1 else likeliest(scores)[rows]
+
+        for place, (for_token, for_copy) in enumerate(self.draws):
+            state = self.step(model.inputs(encoding, memory.tensor(tokens), memory.tensor(copies)), state)
+            read = model.read(encoding, state, by_turn(owners))
+            chosen = choose(model.next_token(read) + self.barred, paths, for_token[running % drafts])
+            running, paths, chosen = (values[chosen != STOP] for values in (running, paths, chosen))
+            if not len(running):
+                break
+            parents, tokens, paths = _branches(paths, chosen)
+            words = np.full(len(running), NULL_WORD)
+            if len(tagged := np.flatnonzero(self.is_tag[tokens])):
+                at, copying = parents[tagged], self.is_tag[chosen]
+                given = memory.tensor(tokens[tagged]), by_turn(owners[at]), memory.tensor(copies_ago[at])
+                pointed = model.point(encoding, read[at], *given)
+                queries, draws = np.searchsorted(tagged, paths[copying]), for_copy[running[copying] % drafts]
+                words[copying] = choose(pointed.by_word(copies_ago.shape[1]), queries, draws)
+            branches, words, paths = _branches(paths, words)
+            parents, tokens, filled = parents[branches], tokens[branches], np.flatnonzero(words != NULL_WORD)
+            owners, state, copies_ago = owners[parents], state[parents], copies_ago[parents]
+            copies = np.where(words == NULL_WORD, ABSENT, words + mentions.words.offsets[owners])
+            texts, sources = tokens.copy(), np.full(len(tokens), GENERATED)
+            if len(filled):
+                queries = np.searchsorted(tagged, branches[filled])
+                own = Pointed(pointed.scores[queries], pointed.words[queries]).of(
+                    memory.tensor(words[filled])
+                )
+                sources[filled] = mentions.context.rows[
+                    likeliest(own.amax(2)) + memory.offsets[owners[filled]]
+                ]
+                texts[filled] = mentions.spellings[copies[filled]]
+                copies_ago[filled] += copies_ago[filled] > 0
+                copies_ago[filled, words[filled]] = 1
+            written[:, running, place] = tokens[paths], texts[paths], sources[paths]
+        return written
+
+
+def _branches(paths: Array, choices: Array) -> tuple[Array, Array, Array]:
+    """The distinct pairs of a path and a choice, in order, and which of them each draft has."""
+    span = choices.max() + 1
+    distinct, taken = np.unique(paths * span + choices, return_inverse=True)
+    return distinct // span, distinct % span, taken
+
+
+def _sample(scores: Tensor, rows: Array, draws: Array) -> Array:
+    """A column for each of `rows`, by its draw from 0 to 1."""
+    below = (scores / TEMPERATURE).softmax(1).cumsum(1).cpu().numpy()
+    limits, found = below[rows, -1] * draws.astype(below.dtype), np.zeros_like(rows)
+    # Several draws share a row, which `searchsorted` would need copies of.
+    for bit in reversed(range(below.shape[1].bit_length())):
+        further = np.minimum(found + (1 << bit), below.shape[1] - 1)
+        found = np.where(below[rows, further - 1] < limits, further, found)
+    return found

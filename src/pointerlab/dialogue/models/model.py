@@ -44,6 +44,7 @@ class DialogueModel(nn.Module, ABC):
     uses_candidates = False
     copies = False
     """Whether it can say a word that is not in its vocabulary."""
+    tells_unseen_words_apart = False
 
     def __init__(self, config: ModelConfig, lexicon: Lexicon) -> None:
         super().__init__()
