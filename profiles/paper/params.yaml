@@ -55,9 +55,6 @@ causes:
     attention helped a little, and a wider beam did not.
   hull/*/lstm*/*/area: >-
     Over 1% of this baseline's outputs are no simple polygon. Its short training passed the paper's accuracy, and a longer one has not been made.
-  delaunay/n50/*: >-
-    The model is too small for an output of 270 steps: at width 128 its dev coverage rose by only 1.4 over the last 40%
-    of training. A beam of 16 added 3.4 to greedy decoding. The paper's width is 256 or 512, which we have not run.
   tsp/n[345]0/ptrnet/5-20/*: >-
     The model does not carry over so far beyond the 20 cities that it learned on. On dev, a beam of 256 took off only 1
     to 5 points of gap. In short trials, more weight decay and torch's own start of the gates both made it worse.
@@ -70,9 +67,10 @@ causes:
   babi3/*/glmp*/*: >-
     On dev, with one hop, every error is a proposal after the first. Test restaurants are unseen, so the model cannot look
     up the rating of the one just refused, and it often skips or repeats a rating. Masking rates from 0.1 to 0.8, other
-    dropout rates and more hops did no better.
+    dropout rates, more hops and the optimiser SOAP did no better.
   babi3/*/mem2seq/*: >-
-    Trained for 14 epochs, over most of which its dev accuracy was still rising. A longer run has not been made.
+    On dev, 3 errors in 4 come where a restaurant is to be proposed, and most name the wrong one: test restaurants are
+    unseen and look alike. Dev accuracy levelled off over the last third of 24 epochs.
   babi3/*/ptr-unk/*: >-
     Its response accuracy matches, so it makes as few errors, but they are spread over more dialogues.
   babi4/test/mn/*: >-
@@ -84,12 +82,12 @@ causes:
   babi5/*/ptr-unk/*: >-
     It is taught to point to every entity that it has read, so it must find the best-rated restaurant in the text. A
     model that generates can recall it from training, as s2s-attn does. Pointing gains on OOV instead.
-  babi5/*/mem2seq/*: >-
-    Trained for 12 epochs, over which its dev accuracy was still rising. A longer run has not been made.
   tsp/n50/ptrnet/50-a1/*: >-
-    One epoch at width 128, a quarter of the training that the model taught by a3 had. A longer run has not been made.
-  babi5/test/glmp-k6/*: >-
-    Six hops learn more slowly than one, and this run had 20 epochs where the others had 26. A longer run has not been made.
+    Its teacher's tours average 6.37, so it must copy them almost perfectly. Its dev gap was still falling after 2.8 epochs
+    at width 192, and a longer run has not been made.
+  babi5/oov/glmp-k6/*: >-
+    On renamed dev, nearly every error proposes the wrong one of several unseen restaurants, which look alike to the model.
+    One such reply spoils a dialogue. Going from 18 epochs to 32 added one point on dev.
   babi3/oov/s2s-attn/*: >-
     It cannot copy, so about 75 is its ceiling. Five epochs reached that on dev, but not on dev with unseen entities.
 

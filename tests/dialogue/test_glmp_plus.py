@@ -121,6 +121,16 @@ def test_it_finds_an_unseen_names_row_in_a_larger_kb(drafts):
     assert slot_text(examples, replies[0].sources[3]) == f"{name} R_room {room}"
 
 
+def test_the_draws_depend_on_neither_the_kbs_order_nor_the_other_dialogues():
+    model, config = trained(), GreedyConfig(drafts=3)
+    dialogues = [replace(d, turns=[d.turns[0]._replace(user=["where", "is"])]) for d in staff(0, 9, 6)]
+    texts = [
+        [reply.text for reply in decode(model, build_examples(version, {}, model.lexicon.words), config)]
+        for version in (dialogues, with_shuffled_facts(dialogues)[::-1])
+    ]
+    assert texts[0] == texts[1][::-1]
+
+
 @pytest.mark.parametrize("drafts", [1, 3])
 def test_an_untrained_model_stops_and_says_only_real_words(drafts):
     for reply in decode(built(), EXAMPLES, GreedyConfig(longest_reply=15, drafts=drafts)):

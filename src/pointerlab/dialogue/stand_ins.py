@@ -1,7 +1,7 @@
 """Known values that stand in for a KB's unseen ones while a model reads it.
 
-A paper's model of SMD has met a few hundred names and hardly an unknown one, so it cannot tell unseen names apart or
-find one that the user says. With a known name of the same kind in its place, it can.
+A paper's model of SMD has met a few hundred names and hardly an unknown one, so it cannot tell unseen names
+apart or find one that the user says. With a known name of the same kind in its place, it can.
 """
 
 from collections import Counter, defaultdict

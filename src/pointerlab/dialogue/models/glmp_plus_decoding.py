@@ -36,6 +36,12 @@ class Drafter:
         )
         # Every turn has the same draws, so a reply depends on no other turn.
         self.draws = np.random.default_rng(0).random((config.longest_reply, 2, config.drafts))
+        # Unseen words are numbered as a file brings them, on which a draw must not depend.
+        known, unseen = len(model.lexicon.words), batcher.examples.words[len(model.lexicon.words) :]
+        self.ranks = np.arange(known + len(unseen))
+        self.ranks[known:][sorted(range(len(unseen)), key=unseen.__getitem__)] = known + np.arange(
+            len(unseen)
+        )
 
     def __call__(self, turns: Array) -> list[Reply]:
         encoding = self.model.encode(self.batcher, turns)
@@ -62,6 +68,10 @@ class Drafter:
         running, owners = np.arange(count * drafts), np.arange(count)
         paths, tokens, copies = running // drafts, np.full(count, START), np.full(count, ABSENT)
         copies_ago = np.zeros((count, mentions.words.longest), np.int64)
+        in_order = np.tile(np.arange(mentions.words.longest), (count, 1))
+        in_order[mentions.owners, mentions.words.places] = mentions.words.places[
+            np.lexsort([self.ranks[mentions.spellings], mentions.owners])
+        ]
 
         def by_turn(owners: Array) -> Segments:
             return Segments(np.bincount(owners, minlength=count), memory.device)
@@ -83,7 +93,9 @@ class Drafter:
                 given = memory.tensor(tokens[tagged]), by_turn(owners[at]), memory.tensor(copies_ago[at])
                 pointed = model.point(encoding, read[at], *given)
                 queries, draws = np.searchsorted(tagged, paths[copying]), for_copy[running[copying] % drafts]
-                words[copying] = choose(pointed.by_word(copies_ago.shape[1]), queries, draws)
+                order = in_order[owners[at]]
+                by_word = pointed.by_word(order.shape[1]).gather(1, memory.tensor(order))
+                words[copying] = order[queries, choose(by_word, queries, draws)]
             branches, words, paths = _branches(paths, words)
             parents, tokens, filled = parents[branches], tokens[branches], np.flatnonzero(words != NULL_WORD)
             owners, state, copies_ago = owners[parents], state[parents], copies_ago[parents]
