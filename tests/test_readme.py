@@ -13,6 +13,7 @@ ROOT = Path(__file__).parents[1]
 README = (ROOT / "README.md").read_text()
 RESULTS = list(csv.DictReader((ROOT / "reports/paper/results.csv").read_text().splitlines()))
 HEADLINE_ROW = re.compile(r"^\| `(\w+)` (\w+) \| `(\S+)`(?: on (\S+))? \| `(\w+)` \| (.+) \|$", re.MULTILINE)
+OWN_ROW = re.compile(r"^\| `(\w+)` (\w+) \| `(\w+)` \| ([^`]+) \|$", re.MULTILINE)
 
 
 def test_the_headline_table_is_what_the_results_say():
@@ -23,6 +24,19 @@ def test_the_headline_table_is_what_the_results_say():
         decimals = 2 if row["metric"] == "tour_length" else 1
         ours, seconds = f"{float(row['value']):.{decimals}f}", f"{float(row['train_seconds']):,.0f}"
         assert shown == f"{ours} | {row['published']} | {row['verdict']} | {seconds}", cell
+
+
+def test_the_table_of_our_own_models_is_what_the_results_say():
+    rows = OWN_ROW.findall(README)
+    assert len(rows) >= 7
+    for task, split, metric, shown in rows:
+        same = [row for row in RESULTS if (row["task"], row["split"], row["metric"]) == (task, split, metric)]
+        [own] = [row for row in same if row["model"] in ("glmp-plus", "ptrnet-plus")]
+        theirs = [
+            r["published"] for r in same if r["published"] and r["model"].startswith(("glmp", "ptrnet"))
+        ]
+        best = (min if task == "tsp" else max)(theirs, key=float, default="none")
+        assert shown == f"{float(own['value']):.2f} | {best} | {float(own['train_seconds']):,.0f}", own
 
 
 def test_the_picture_is_what_the_results_draw():

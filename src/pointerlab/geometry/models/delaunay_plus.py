@@ -7,7 +7,7 @@ from pointerlab.arrays import Array
 from pointerlab.geometry.config import BeamConfig
 from pointerlab.geometry.front import advance
 from pointerlab.geometry.instances import END, Solution
-from pointerlab.geometry.models.edge_pointer import EdgePointer, in_parts, on_the_left
+from pointerlab.geometry.models.edge_pointer import END_DISTANCE, EdgePointer, in_parts, on_the_left
 from pointerlab.geometry.problems.problem import Problem
 
 MOST_SEEN_WHOLE, NEARBY = 256, 48
@@ -18,6 +18,8 @@ Parts = list[tuple[Array, Array]]
 
 
 class DelaunayPlus(EdgePointer):
+    best_feature = END_DISTANCE
+
     def anchors(self, plane: Array) -> Array:
         return plane[:, 0]
 

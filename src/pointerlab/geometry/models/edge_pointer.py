@@ -72,11 +72,13 @@ class EdgePointer(GeometryModel):
     """`opening` picks the vertex that the construction starts from, and `following` each one after it."""
 
     carries_over = True
+    best_feature: int
+    """Of the four, the one that does best alone on dev."""
 
     def __init__(self, config: PlusConfig) -> None:
         super().__init__()
         self.config = config
-        self.opening, self.following = Pointer(config, START_DISTANCE), Pointer(config, END_ANGLE)
+        self.opening, self.following = Pointer(config, START_DISTANCE), Pointer(config, self.best_feature)
 
     def plane(self, points: Array) -> Array:
         """(B, n)"""

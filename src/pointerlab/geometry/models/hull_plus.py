@@ -6,11 +6,13 @@ import torch
 from pointerlab.arrays import Array
 from pointerlab.geometry.config import BeamConfig
 from pointerlab.geometry.instances import END, Solution, unpadded
-from pointerlab.geometry.models.edge_pointer import EdgePointer, in_parts
+from pointerlab.geometry.models.edge_pointer import END_ANGLE, EdgePointer, in_parts
 from pointerlab.geometry.problems.problem import Problem, from_lowest
 
 
 class HullPlus(EdgePointer):
+    best_feature = END_ANGLE
+
     def plane(self, points: Array) -> Array:
         """Stretched to an even spread, which keeps the hull and opens a thin set's narrow angles."""
         if not self.config.even_spread:
