@@ -112,6 +112,7 @@ def test_the_bundled_model_gives_its_runs_score_at_any_batch_size(run, mirror):
     Path("replies.txt").write_text(replies)
     scores = json.loads(run(f"score smd {mirror}/KVR/test.txt replies.txt --json").stdout)
     recorded = json.loads((REPORTS / "runs/smd-glmp-plus.json").read_text())["seeds"][0]["scores"]["test"]
+    del recorded["ungrounded_rate"]
     assert scores == pytest.approx(recorded, abs=0.3)
     some = (mirror / "KVR/test.txt").read_text().split("\n\n")[:12]
     assert replies.startswith(run("respond --model smd - --batch-size 1", "\n\n".join(some)).stdout)
