@@ -12,7 +12,7 @@ from pointerlab.dialogue.config import GreedyConfig
 from pointerlab.dialogue.mentions import NULL_WORD
 from pointerlab.dialogue.models.consensus import most_typical
 from pointerlab.dialogue.models.greedy import likeliest, unsayable
-from pointerlab.dialogue.models.mention_pointer import Encoding, Pointed
+from pointerlab.dialogue.models.mention_pointer import Encoding
 from pointerlab.dialogue.models.model import GENERATED, SLOTS_AT_ONCE, Reply
 from pointerlab.dialogue.vocabulary import START, STOP, TAG_PREFIX, shown
 from pointerlab.kernels.embedding import ABSENT
@@ -36,12 +36,7 @@ class Drafter:
         )
         # Every turn has the same draws, so a reply depends on no other turn.
         self.draws = np.random.default_rng(0).random((config.longest_reply, 2, config.drafts))
-        # Unseen words are numbered as a file brings them, on which a draw must not depend.
-        known, unseen = len(model.lexicon.words), batcher.examples.words[len(model.lexicon.words) :]
-        self.ranks = np.arange(known + len(unseen))
-        self.ranks[known:][sorted(range(len(unseen)), key=unseen.__getitem__)] = known + np.arange(
-            len(unseen)
-        )
+        self.ranks = _ranks(batcher.examples.words, len(model.lexicon.words))
 
     def __call__(self, turns: Array) -> list[Reply]:
         encoding = self.model.encode(self.batcher, turns)
@@ -103,17 +98,20 @@ class Drafter:
             texts, sources = tokens.copy(), np.full(len(tokens), GENERATED)
             if len(filled):
                 queries = np.searchsorted(tagged, branches[filled])
-                own = Pointed(pointed.scores[queries], pointed.words[queries]).of(
-                    memory.tensor(words[filled])
-                )
-                sources[filled] = mentions.context.rows[
-                    likeliest(own.amax(2)) + memory.offsets[owners[filled]]
-                ]
+                slots = likeliest(pointed.by_slot(queries, memory.tensor(words[filled])))
+                sources[filled] = mentions.context.rows[slots + memory.offsets[owners[filled]]]
                 texts[filled] = mentions.spellings[copies[filled]]
                 copies_ago[filled] += copies_ago[filled] > 0
                 copies_ago[filled, words[filled]] = 1
             written[:, running, place] = tokens[paths], texts[paths], sources[paths]
         return written
+
+
+def _ranks(words: list[str], known: int) -> Array:
+    """The order in which a draw meets the words. Unseen ones go by spelling, not by their place in a file."""
+    ranks = np.arange(len(words))
+    ranks[sorted(range(known, len(words)), key=words.__getitem__)] = np.arange(known, len(words))
+    return ranks
 
 
 def _branches(paths: Array, choices: Array) -> tuple[Array, Array, Array]:

@@ -9,6 +9,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from pointerlab.arrays import Array
 from pointerlab.dialogue.config import GlmpPlusConfig
 from pointerlab.dialogue.corpus import MAX_FACT_TOKENS
 from pointerlab.dialogue.mentions import NULL_WORD, Mentions
@@ -44,6 +45,10 @@ class Pointed(NamedTuple):
     def of(self, words: Tensor) -> Tensor:
         """The scores of the mentions of one word a query (Q,)."""
         return self.scores.masked_fill(self.words != words[:, None, None], NEVER)
+
+    def by_slot(self, queries: Array, words: Tensor) -> Tensor:
+        """For each of `queries`, the best score of its word in each slot."""
+        return Pointed(self.scores[queries], self.words[queries]).of(words).amax(2)
 
     def by_word(self, count: int) -> Tensor:
         shares = self.scores.new_zeros(len(self.scores), count)
