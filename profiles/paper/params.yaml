@@ -958,7 +958,7 @@ runs:
     domain: dialogue
     data: smd
     label: glmp-plus-no-feedback
-    seeds: [1]
+    seeds: [1, 2, 3]
     model: {name: glmp-plus, width: 96, global_pointer: true, dropout: 0.25, label_smoothing: 0.1, copy_feedback: false}
     training: {epochs: 13, batch_size: 32, optimiser: soap, learning_rate: 0.004, weight_decay: 0.1, clip: 1, evaluations: 1}
     decoding: {drafts: 96}
@@ -976,7 +976,7 @@ runs:
     domain: dialogue
     data: smd
     label: glmp-plus-no-reply-flags
-    seeds: [1]
+    seeds: [1, 2, 3]
     model: {name: glmp-plus, width: 96, global_pointer: true, dropout: 0.25, label_smoothing: 0.1, reply_flags: false}
     training: {epochs: 13, batch_size: 32, optimiser: soap, learning_rate: 0.004, weight_decay: 0.1, clip: 1, evaluations: 1}
     decoding: {drafts: 96}
@@ -994,7 +994,7 @@ runs:
     domain: dialogue
     data: smd
     label: glmp-plus-no-smoothing
-    seeds: [1]
+    seeds: [1, 2, 3]
     model: {name: glmp-plus, width: 96, global_pointer: true, dropout: 0.25}
     training: {epochs: 13, batch_size: 32, optimiser: soap, learning_rate: 0.004, weight_decay: 0.1, clip: 1, evaluations: 1}
     decoding: {drafts: 96}

@@ -152,7 +152,8 @@ LAYOUTS = (
         "Travelling salesman (Vinyals et al. 2015)",
         "tsp",
         " They are our stand-ins for three programs that the paper found on the web. "
-        "A model trained on `50-a1` learned from the tours of `a1`.",
+        "A model trained on `50-a1` learned from the tours of `a1`. "
+        "At n = 100 the gap is to the best known tour.",
     ),
     _restaurants("Simulated restaurant dialogues", "sim-restaurants"),
     Layout(
@@ -164,7 +165,7 @@ LAYOUTS = (
     ),
     Layout(
         title="Our model of SMD: greedy decoding, other KBs and ablations",
-        caption=f"{FURTHER_CAPTION} Those runs have one seed, so read them against the SD.",
+        caption=f"{FURTHER_CAPTION} A figure with no SD is from one seed.",
         holds=lambda cell: cell.task == "smd" and _is_further_dialogue_cell(cell),
         rows=("model", "split"),
         columns=("metric",),
