@@ -72,7 +72,8 @@ causes:
     On dev, 3 errors in 4 come where a restaurant is to be proposed, and most name the wrong one: test restaurants are
     unseen and look alike. Dev accuracy levelled off over the last third of 24 epochs.
   babi3/*/ptr-unk/*: >-
-    Its response accuracy matches, so it makes as few errors, but they are spread over more dialogues.
+    Its response accuracy matches, so it makes as few errors, but they are spread over more dialogues. A longer run with
+    SOAP did no better on dev.
   babi4/test/mn/*: >-
     The test's restaurants are not in the training vocabulary, so every candidate that names one looks the same, and
     57.2 is the most that it can get. The other models that cannot copy stop there too.
@@ -313,7 +314,7 @@ runs:
     data: babi3
     seeds: [1]
     model: {name: s2s-attn, width: 64, dropout: 0.0, unknown_rate: 0.02}
-    training: {epochs: 5, batch_size: 32, learning_rate: 0.01, weight_decay: 0.05, evaluations: 3}
+    training: {epochs: 12, batch_size: 32, optimiser: soap, learning_rate: 0.006, weight_decay: 0.05, clip: 1, evaluations: 6}
     decoding: {}
 
   babi3-ptr-unk:
