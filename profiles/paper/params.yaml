@@ -89,8 +89,6 @@ causes:
   babi5/oov/glmp-k6/*: >-
     On renamed dev, nearly every error proposes the wrong one of several unseen restaurants, which look alike to the model.
     One such reply spoils a dialogue. Going from 18 epochs to 32 added one point on dev.
-  babi3/oov/s2s-attn/*: >-
-    It cannot copy, so about 75 is its ceiling. Five epochs reached that on dev, but not on dev with unseen entities.
 
 runs:
   babi1-glmp-k1:
