@@ -10,7 +10,7 @@ from ruamel.yaml.error import YAMLError
 
 from pointerlab.dialogue.config import AnyModelConfig
 from pointerlab.errors import PointerlabError, fault_of
-from pointerlab.geometry.config import AnyGeometryConfig, ProblemName, SequenceConfig
+from pointerlab.geometry.config import AnyGeometryConfig, PlusConfig, ProblemName, SequenceConfig
 from pointerlab.settings import Settings
 from pointerlab.training.config import TrainingConfig
 
@@ -84,7 +84,7 @@ def recipe_of(name: str, settings: Mapping[str, Any]) -> DialogueRecipe | Geomet
         implied = {"hops": int(variant[1]), "write_states": not variant[2], "global_pointer": not variant[3]}
     if name not in DEFAULTS:
         raise PointerlabError(f"there is no model {name!r}; choose from {', '.join(DEFAULTS)}")
-    kind = GeometryRecipe if DEFAULTS[name] in (GEOMETRY, PTRNET_PLUS) else DialogueRecipe
+    kind = GeometryRecipe if name in _names(SequenceConfig, PlusConfig) else DialogueRecipe
     model, training = DEFAULTS[name]
     values: Values = {
         "model": model | implied | {"name": name},

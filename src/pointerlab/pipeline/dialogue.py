@@ -54,23 +54,21 @@ class DialogueExperiment:
     def evaluate(self, model_folder: Path, device: torch.device) -> dict[str, SplitResult]:
         model = load_responder(model_folder, device).model
         decoding, further = self.run.decoding, self.run.further_tests
-        splits = {
-            split: self._test(model, *self._split(split), decoding)
-            for split in (["test"] if self.is_smd else ["test", "oov"])
-        }
+        gold, examples = self._split("test")
+        splits = {"test": self._test(model, gold, examples, decoding)}
+        if not self.is_smd:
+            splits["oov"] = self._test(model, *self._split("oov"), decoding)
         if "greedy" in further:
-            splits["greedy"] = self._test(
-                model, *self._split("test"), decoding.model_copy(update={"drafts": 1})
-            )
-        for split, gold in self._with_other_kbs():
-            splits[split] = self._test(model, gold, build_examples(gold, {}, model.lexicon.words), decoding)
+            splits["greedy"] = self._test(model, gold, examples, decoding.model_copy(update={"drafts": 1}))
+        for split, other in self._with_other_kbs(gold):
+            splits[split] = self._test(model, other, build_examples(other, {}, model.lexicon.words), decoding)
         if self.is_smd and isinstance(model, Glmp):
             splits["test"].picture.update(memory_picture(model, self.run.decoding))
         return splits
 
-    def _with_other_kbs(self) -> Iterator[tuple[str, list[Dialogue]]]:
+    def _with_other_kbs(self, test: list[Dialogue]) -> Iterator[tuple[str, list[Dialogue]]]:
         if "shuffled" in self.run.further_tests:
-            yield "shuffled", with_shuffled_facts(self._split("test")[0])
+            yield "shuffled", with_shuffled_facts(test)
         if "tenfold" in self.run.further_tests and isinstance(self.data, SimulatedData):
             yield "tenfold", self.data.dialogues("test", times_the_rows=10)
 
