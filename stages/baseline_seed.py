@@ -1,12 +1,12 @@
 """Train and test one further seed of a run, for `pointerlab baseline`. DVC does not run this."""
 
-from pointerlab.files import write_atomically
-from pointerlab.pipeline.baseline import outputs_folder, result_file
+from pointerlab.common.files import write_atomically
 from pointerlab.pipeline.evaluate import evaluate
 from pointerlab.pipeline.job import Job
 from pointerlab.pipeline.profile import Profile
-from pointerlab.pipeline.stage import run_stage
 from pointerlab.pipeline.train import train
+from pointerlab.runner.baseline import outputs_folder, result_file
+from pointerlab.runner.stage import run_stage
 
 
 def main(profile: Profile, run: str, seed: str) -> None:

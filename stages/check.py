@@ -2,10 +2,10 @@
 
 import os
 
-from pointerlab.errors import PointerlabError
+from pointerlab.common.errors import PointerlabError
 from pointerlab.pipeline.profile import DVC_EXPERIMENT, Profile
-from pointerlab.pipeline.stage import run_stage
 from pointerlab.reporting.check import check
+from pointerlab.runner.stage import run_stage
 
 
 def main(profile: Profile) -> None:

@@ -1,7 +1,7 @@
 """Test the classical solver that the argument names."""
 
 from pointerlab.pipeline.profile import Profile
-from pointerlab.pipeline.stage import run_stage
+from pointerlab.runner.stage import run_stage
 
 
 def main(profile: Profile, name: str) -> None:

@@ -1,7 +1,7 @@
 """Train each seed of the run that the argument names."""
 
 from pointerlab.pipeline.profile import Profile
-from pointerlab.pipeline.stage import run_stage
+from pointerlab.runner.stage import run_stage
 
 
 def main(profile: Profile, run: str) -> None:

@@ -6,7 +6,7 @@ import pytest
 
 from pointerlab.bench.run import cases_matching
 from pointerlab.bench.work import Done, Work, rates
-from pointerlab.errors import PointerlabError
+from pointerlab.common.errors import PointerlabError
 
 
 def test_a_rate_leaves_out_the_warm_up():

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from pointerlab import bootstrap
-from pointerlab.bootstrap import Interval, redraw
-from pointerlab.tally import UNITS
+from pointerlab.common.tally import UNITS
+from pointerlab.reporting import bootstrap
+from pointerlab.reporting.bootstrap import Interval, redraw
 
 
 def mean(sums):

@@ -7,9 +7,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from pointerlab import downloads
-from pointerlab.downloads import BadChecksum, Unreachable
-from pointerlab.errors import PointerlabError
+from pointerlab.common.errors import PointerlabError
+from pointerlab.pipeline import download as downloads
+from pointerlab.pipeline.download import BadChecksum, Unreachable
 
 FILES = {"set/a.txt": b"alpha\n" * 100, "set/b.txt": b"beta\n", "c.csv": b"gamma\n"}
 

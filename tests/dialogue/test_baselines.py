@@ -8,17 +8,17 @@ import pytest
 import torch
 from pydantic import TypeAdapter
 
-from pointerlab.dialogue.config import AnyModelConfig, GreedyConfig
-from pointerlab.dialogue.corpus import Dialogue, Turn
-from pointerlab.dialogue.decoding import decode
-from pointerlab.dialogue.examples import build_examples
-from pointerlab.dialogue.inspection import slot_text
+from pointerlab.dialogue.data.corpus import Dialogue, Turn
+from pointerlab.dialogue.data.examples import build_examples
+from pointerlab.dialogue.data.sets.simulator import entity_types, simulate
+from pointerlab.dialogue.data.vocabulary import NULL, START, STOP
 from pointerlab.dialogue.models import MODELS
-from pointerlab.dialogue.models.model import GENERATED, Lexicon
+from pointerlab.dialogue.models.base import GENERATED, Lexicon
+from pointerlab.dialogue.models.config import AnyModelConfig, DecodingConfig
+from pointerlab.dialogue.models.decoding import decode
+from pointerlab.dialogue.models.task import DialogueTask
 from pointerlab.dialogue.renaming import with_renamed
-from pointerlab.dialogue.simulator import entity_types, simulate
-from pointerlab.dialogue.task import DialogueTask
-from pointerlab.dialogue.vocabulary import NULL, START, STOP
+from pointerlab.dialogue.scoring.inspection import slot_text
 from pointerlab.kernels.dispatch import plain_operations
 from pointerlab.training.config import TrainingConfig
 from pointerlab.training.trainer import Trainer
@@ -193,7 +193,7 @@ def test_loss_and_gradients_follow_the_equations(name, settings, by_hand, operat
 
 
 def trained(model, examples, epochs, batch_size=32):
-    task = DialogueTask(model, examples, {}, GreedyConfig(), [])
+    task = DialogueTask(model, examples, {}, DecodingConfig(), [])
     trainer = Trainer(task, TrainingConfig(epochs=epochs, batch_size=batch_size, learning_rate=0.03), seed=0)
     for step in range(trainer.steps):
         trainer.step(step)
@@ -203,14 +203,14 @@ def trained(model, examples, epochs, batch_size=32):
 @pytest.mark.parametrize("name", BASELINES)
 def test_it_decodes_what_it_learned_whatever_the_batch_or_the_gold_reply(name):
     model = trained(build(name, width=32), EXAMPLES, epochs=90)
-    replies = decode(model, EXAMPLES, GreedyConfig())
+    replies = decode(model, EXAMPLES, DecodingConfig())
     right = [
         reply.text.split() == d.turns[index].reply for reply, (d, index) in zip(replies, PLACES, strict=True)
     ]
     assert np.mean(right) > 0.85
-    assert decode(model, EXAMPLES, GreedyConfig(), slots_at_once=1) == replies
+    assert decode(model, EXAMPLES, DecodingConfig(), slots_at_once=1) == replies
     blind = [replace(d, turns=[*d.turns[:i], d.turns[i]._replace(reply=["?"])]) for d, i in PLACES]
-    alone = [decode(model, build_examples([d], TYPES, EXAMPLES.words), GreedyConfig())[-1] for d in blind]
+    alone = [decode(model, build_examples([d], TYPES, EXAMPLES.words), DecodingConfig())[-1] for d in blind]
     assert [reply.text for reply in alone] == [reply.text for reply in replies]
 
 
@@ -223,21 +223,21 @@ def test_a_pointing_model_copies_an_unseen_word_and_names_its_source(name):
     examples = build_examples(dialogues, types)
     model = trained(build(name, Lexicon(examples.words), width=16, unknown_rate=0.2), examples, 40, 20)
     unseen = build_examples(with_renamed(dialogues[:1], set(places)), {}, examples.words)
-    [reply] = decode(model, unseen, GreedyConfig())
+    [reply] = decode(model, unseen, DecodingConfig())
     assert (reply.text, reply.sketch, reply.sources[0]) == ("at place0~unseen", "at @copy", GENERATED)
     assert slot_text(unseen, reply.sources[1]) == "it R_at place0~unseen"
 
 
 @pytest.mark.parametrize("name", BASELINES)
 def test_an_untrained_model_stops_and_says_only_real_words(name):
-    for reply in decode(build(name).eval(), EXAMPLES, GreedyConfig(longest_reply=15)):
+    for reply in decode(build(name).eval(), EXAMPLES, DecodingConfig(longest_reply=15)):
         assert len(reply.sources) == len(reply.text.split()) <= 15
         assert "<" not in reply.text and "@" not in reply.text
 
 
 @pytest.mark.parametrize("name", BASELINES)
 def test_a_step_on_another_device_never_reads_a_value_back(name):
-    task = DialogueTask(build(name, unknown_rate=0.1).to("meta"), EXAMPLES, {}, GreedyConfig(), [])
+    task = DialogueTask(build(name, unknown_rate=0.1).to("meta"), EXAMPLES, {}, DecodingConfig(), [])
     assert (
         Trainer(task, TrainingConfig(epochs=1, batch_size=8, learning_rate=0.01), 0).step(0)["loss"].is_meta
     )

@@ -1,7 +1,7 @@
 import pytest
 
-from pointerlab.dialogue.corpus import Dialogue, Turn, corpus_lines, read_corpus, read_replies
-from pointerlab.errors import InputError
+from pointerlab.common.errors import InputError
+from pointerlab.dialogue.data.corpus import Dialogue, Turn, corpus_lines, read_corpus, read_replies
 
 PLAIN = "1 hi\thello\n2 inn R_phone 555\n3 table #4 ?\tcall # 555\n\n1 bye\tso long\n\n"
 PLAIN_DIALOGUES = [

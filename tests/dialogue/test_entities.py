@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from pointerlab.dialogue.entities import read_babi_entities, read_kvret_entities
-from pointerlab.errors import InputError
+from pointerlab.common.errors import InputError
+from pointerlab.dialogue.data.entities import read_babi_entities, read_kvret_entities
 
 
 def test_the_first_list_names_the_type_and_a_places_details_come_last(tmp_path):

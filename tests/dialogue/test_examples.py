@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 import torch
 
-from pointerlab.dialogue.batches import Batcher
-from pointerlab.dialogue.corpus import Dialogue, Turn, read_corpus
-from pointerlab.dialogue.entities import read_babi_entities, read_kvret_entities
-from pointerlab.dialogue.examples import build_examples, load_examples, save_examples
-from pointerlab.dialogue.kvret import read_kvret
-from pointerlab.dialogue.vocabulary import TAG_PREFIX, UNKNOWN, shown
+from pointerlab.dialogue.data.corpus import Dialogue, Turn, read_corpus
+from pointerlab.dialogue.data.entities import read_babi_entities, read_kvret_entities
+from pointerlab.dialogue.data.examples import build_examples, load_examples, save_examples
+from pointerlab.dialogue.data.kvret import read_kvret
+from pointerlab.dialogue.data.vocabulary import TAG_PREFIX, UNKNOWN, shown
+from pointerlab.dialogue.models.batches import Batcher
 
 TYPES = {"oslo": "R_location", "fjord_inn": "R_restaurant", "bergen": "R_location"}
 BOOKING = Dialogue(

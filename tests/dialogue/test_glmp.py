@@ -6,15 +6,15 @@ import numpy as np
 import pytest
 import torch
 
-from pointerlab.dialogue.batches import Batcher
-from pointerlab.dialogue.config import GlmpConfig, GreedyConfig
-from pointerlab.dialogue.corpus import Dialogue, Turn
-from pointerlab.dialogue.decoding import decode
-from pointerlab.dialogue.examples import build_examples
-from pointerlab.dialogue.models.glmp import Glmp
-from pointerlab.dialogue.models.model import Lexicon
-from pointerlab.dialogue.simulator import entity_types, simulate
-from pointerlab.dialogue.vocabulary import START, STOP, TAG_PREFIX
+from pointerlab.dialogue.data.corpus import Dialogue, Turn
+from pointerlab.dialogue.data.examples import build_examples
+from pointerlab.dialogue.data.sets.simulator import entity_types, simulate
+from pointerlab.dialogue.data.vocabulary import START, STOP, TAG_PREFIX
+from pointerlab.dialogue.models.base import Lexicon
+from pointerlab.dialogue.models.batches import Batcher
+from pointerlab.dialogue.models.config import DecodingConfig, GlmpConfig
+from pointerlab.dialogue.models.decoding import decode
+from pointerlab.dialogue.models.glmp.model import Glmp
 from pointerlab.kernels.dispatch import plain_operations
 
 EXAMPLES = build_examples(simulate(2, seed=0), entity_types())
@@ -144,7 +144,7 @@ def test_decoding_follows_the_equations_with_and_without_the_record(half_trained
     replies = {}
     for record in False, True:
         replies[record] = [
-            reply.text for reply in decode(half_trained, EXAMPLES, GreedyConfig(record=record))
+            reply.text for reply in decode(half_trained, EXAMPLES, DecodingConfig(record=record))
         ]
         assert replies[record] == [reply_by_hand(half_trained, turn, record) for turn in range(len(EXAMPLES))]
     assert replies[False] != replies[True]
@@ -153,7 +153,7 @@ def test_decoding_follows_the_equations_with_and_without_the_record(half_trained
 def test_a_reply_does_not_depend_on_its_batch(half_trained):
     examples, config = (
         build_examples(simulate(15, seed=1), entity_types(), EXAMPLES.words),
-        GreedyConfig(record=True),
+        DecodingConfig(record=True),
     )
     together = decode(half_trained, examples, config)
     assert together == decode(half_trained, examples, config, slots_at_once=1)
@@ -170,7 +170,7 @@ def test_an_untrained_model_stops_at_the_limit_and_says_only_real_words():
         model.embedding.fill_(0.2)[STOP] = 0
         model.embedding[examples.words.index("a")] = 0
         model.embedding[examples.words.index(TAG_PREFIX + "letter")] = 0.1
-    assert decode(model, examples, GreedyConfig(record=True, longest_reply=3)) == [
+    assert decode(model, examples, DecodingConfig(record=True, longest_reply=3)) == [
         ("a a a", "@letter @letter @letter", [1, 1, 1])
     ]
 

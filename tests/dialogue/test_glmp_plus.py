@@ -7,19 +7,19 @@ import numpy as np
 import pytest
 import torch
 
-from pointerlab.dialogue.config import GlmpPlusConfig, GreedyConfig
-from pointerlab.dialogue.corpus import Dialogue, Turn
-from pointerlab.dialogue.decoding import decode
-from pointerlab.dialogue.examples import build_examples
-from pointerlab.dialogue.inspection import slot_text
-from pointerlab.dialogue.mentions import AGES, Mentions
-from pointerlab.dialogue.metrics import score_babi, tally_grounding
-from pointerlab.dialogue.models.consensus import most_typical
-from pointerlab.dialogue.models.glmp_plus import GlmpPlus
-from pointerlab.dialogue.models.model import GENERATED, Lexicon
-from pointerlab.dialogue.shuffling import with_shuffled_facts
-from pointerlab.dialogue.simulator import entity_types, simulate
-from pointerlab.dialogue.task import DialogueTask
+from pointerlab.dialogue.data.corpus import Dialogue, Turn
+from pointerlab.dialogue.data.examples import build_examples
+from pointerlab.dialogue.data.sets.simulator import entity_types, simulate
+from pointerlab.dialogue.models.base import GENERATED, Lexicon
+from pointerlab.dialogue.models.config import DecodingConfig, GlmpPlusConfig
+from pointerlab.dialogue.models.decoding import decode
+from pointerlab.dialogue.models.glmp_plus.consensus import most_typical
+from pointerlab.dialogue.models.glmp_plus.mentions import AGES, Mentions
+from pointerlab.dialogue.models.glmp_plus.model import GlmpPlus
+from pointerlab.dialogue.models.task import DialogueTask
+from pointerlab.dialogue.scoring.inspection import slot_text
+from pointerlab.dialogue.scoring.metrics import score_babi, tally_grounding
+from pointerlab.dialogue.scoring.shuffling import with_shuffled_facts
 from pointerlab.kernels.dispatch import plain_operations
 from pointerlab.training.config import TrainingConfig
 from pointerlab.training.trainer import Trainer
@@ -52,7 +52,7 @@ def trained():
     types = {word: word[:4] for dialogue in dialogues for fact in dialogue.facts for word in fact[::2]}
     words = [word for word in build_examples(dialogues, types).words if word not in types]
     model = built(words, width=24, dropout=0.0).train()
-    task = DialogueTask(model, build_examples(dialogues, types, words), {}, GreedyConfig(), [])
+    task = DialogueTask(model, build_examples(dialogues, types, words), {}, DecodingConfig(), [])
     trainer = Trainer(task, TrainingConfig(epochs=6, batch_size=16, learning_rate=0.01, clip=1), seed=0)
     for step in range(trainer.steps):
         trainer.step(step)
@@ -112,7 +112,7 @@ def test_neither_the_kbs_order_nor_the_turns_numbers_matter():
 def test_it_finds_an_unseen_names_row_in_a_larger_kb(drafts):
     model, dialogues = trained(), staff(1000, 20, 30)
     blind = [replace(d, turns=[d.turns[0]._replace(reply=["?"])]) for d in dialogues]
-    examples, config = build_examples(blind, {}, model.lexicon.words), GreedyConfig(drafts=drafts)
+    examples, config = build_examples(blind, {}, model.lexicon.words), DecodingConfig(drafts=drafts)
     replies = decode(model, examples, config)
     assert score_babi(dialogues, [reply.text for reply in replies])["response_accuracy"] == 100
     assert decode(model, examples, config, slots_at_once=1) == replies
@@ -122,7 +122,7 @@ def test_it_finds_an_unseen_names_row_in_a_larger_kb(drafts):
 
 
 def test_the_draws_depend_on_neither_the_kbs_order_nor_the_other_dialogues():
-    model, config = trained(), GreedyConfig(drafts=3)
+    model, config = trained(), DecodingConfig(drafts=3)
     dialogues = [replace(d, turns=[d.turns[0]._replace(user=["where", "is"])]) for d in staff(0, 9, 6)]
     texts = [
         [reply.text for reply in decode(model, build_examples(version, {}, model.lexicon.words), config)]
@@ -133,13 +133,13 @@ def test_the_draws_depend_on_neither_the_kbs_order_nor_the_other_dialogues():
 
 @pytest.mark.parametrize("drafts", [1, 3])
 def test_an_untrained_model_stops_and_says_only_real_words(drafts):
-    for reply in decode(built(), EXAMPLES, GreedyConfig(longest_reply=15, drafts=drafts)):
+    for reply in decode(built(), EXAMPLES, DecodingConfig(longest_reply=15, drafts=drafts)):
         assert len(reply.sources) == len(reply.text.split()) <= 15
         assert "<" not in reply.text and "@" not in reply.text
 
 
 def test_a_step_on_another_device_never_reads_a_value_back():
-    task = DialogueTask(built().train().to("meta"), EXAMPLES, {}, GreedyConfig(), [])
+    task = DialogueTask(built().train().to("meta"), EXAMPLES, {}, DecodingConfig(), [])
     assert (
         Trainer(task, TrainingConfig(epochs=1, batch_size=8, learning_rate=0.01), 0).step(0)["loss"].is_meta
     )

@@ -4,9 +4,9 @@ import zipfile
 
 import pytest
 
-from pointerlab.dialogue.corpus import corpus_lines
-from pointerlab.dialogue.kvret import read_kvret
-from pointerlab.errors import InputError
+from pointerlab.common.errors import InputError
+from pointerlab.dialogue.data.corpus import corpus_lines
+from pointerlab.dialogue.data.kvret import read_kvret
 
 ENTITIES = {"time": ["3pm"], "location": ["Port Elm"], "poi": [{"poi": "Blue Door", "address": "9 Elm Dr"}]}
 PLACE = {

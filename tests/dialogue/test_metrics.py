@@ -2,11 +2,11 @@ import math
 
 import pytest
 
-from pointerlab.dialogue.corpus import Dialogue, Turn, read_corpus
-from pointerlab.dialogue.entities import read_kvret_entities
-from pointerlab.dialogue.metrics import score_babi, score_smd, summarise_smd, tally_smd
-from pointerlab.errors import PointerlabError
-from pointerlab.tally import totals
+from pointerlab.common.errors import PointerlabError
+from pointerlab.common.tally import totals
+from pointerlab.dialogue.data.corpus import Dialogue, Turn, read_corpus
+from pointerlab.dialogue.data.entities import read_kvret_entities
+from pointerlab.dialogue.scoring.metrics import score_babi, score_smd, summarise_smd, tally_smd
 
 ENTITIES = {"noon": "time", "dusk": "time", "sleet": "weather"}
 

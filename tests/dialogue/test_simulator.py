@@ -1,9 +1,9 @@
 import pytest
 
-from pointerlab.dialogue.corpus import corpus_lines, read_corpus
-from pointerlab.dialogue.simulator import FEATURES, entity_types, simulate
-from pointerlab.errors import PointerlabError
-from pointerlab.files import write_lines
+from pointerlab.common.errors import PointerlabError
+from pointerlab.common.files import write_lines
+from pointerlab.dialogue.data.corpus import corpus_lines, read_corpus
+from pointerlab.dialogue.data.sets.simulator import FEATURES, entity_types, simulate
 
 TYPES = entity_types()
 SLOTS = ["R_cuisine", "R_town", "R_feature"]

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from pointerlab.errors import PointerlabError
+from pointerlab.common.errors import PointerlabError
 from pointerlab.experiments.space import parse_space, search
 
 

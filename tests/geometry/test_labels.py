@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from scipy.spatial import ConvexHull, Delaunay
 
-from pointerlab.geometry.files import read_labelled
-from pointerlab.geometry.generate import generate
-from pointerlab.geometry.instances import unpadded
+from pointerlab.geometry.data.files import read_labelled
+from pointerlab.geometry.data.generate import generate
+from pointerlab.geometry.data.instances import unpadded
 from pointerlab.geometry.problems import PROBLEMS
 
 

@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 import torch
 
-from pointerlab.geometry.beam import beam_search
-from pointerlab.geometry.config import SequenceConfig
-from pointerlab.geometry.generate import generate
+from pointerlab.geometry.data.generate import generate
 from pointerlab.geometry.models import MODELS, build_model
+from pointerlab.geometry.models.beam import beam_search
+from pointerlab.geometry.models.config import SequenceConfig
 from pointerlab.geometry.problems import PROBLEMS
 from pointerlab.kernels.dispatch import plain_operations
 

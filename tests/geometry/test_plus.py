@@ -10,15 +10,15 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial import ConvexHull, Delaunay, KDTree
 
-from pointerlab.geometry.config import BeamConfig, PlusConfig
-from pointerlab.geometry.generate import generate
+from pointerlab.geometry.data.generate import generate
+from pointerlab.geometry.data.scaling import in_unit_square
 from pointerlab.geometry.models import build_model
-from pointerlab.geometry.models.tsp_plus import NEAREST
-from pointerlab.geometry.neighbours import graph_of
+from pointerlab.geometry.models.config import BeamConfig, PlusConfig
+from pointerlab.geometry.models.ptrnet_plus.neighbours import graph_of
+from pointerlab.geometry.models.ptrnet_plus.tour_search import search_tours
+from pointerlab.geometry.models.ptrnet_plus.tsp import NEAREST
+from pointerlab.geometry.models.task import GeometryTask
 from pointerlab.geometry.problems import PROBLEMS
-from pointerlab.geometry.scaling import in_unit_square
-from pointerlab.geometry.task import GeometryTask
-from pointerlab.geometry.tour_search import search_tours
 from pointerlab.training.config import TrainingConfig
 from pointerlab.training.trainer import Trainer
 

@@ -1,9 +1,9 @@
 import pytest
 
-from pointerlab.errors import InputError
+from pointerlab.common.errors import InputError
+from pointerlab.common.tally import totals
+from pointerlab.experiments.scoring import score_file
 from pointerlab.geometry.problems import PROBLEMS
-from pointerlab.scoring import score_file
-from pointerlab.tally import totals
 
 SQUARE = "0 0 1 0 1 1 0 1 0.5 0.25"
 HULL, TOUR = f"{SQUARE} output 1 2 3 4 1\n", f"{SQUARE} output 1 5 2 3 4 1\n"

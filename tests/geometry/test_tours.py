@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from pointerlab.geometry.files import read_labelled
-from pointerlab.geometry.generate import labelled
+from pointerlab.geometry.data.files import read_labelled
+from pointerlab.geometry.data.generate import labelled
 from pointerlab.geometry.problems import PROBLEMS
-from pointerlab.geometry.tours import SOLVERS, exact
+from pointerlab.geometry.problems.tours import SOLVERS, exact
 
 RANDOM = np.random.default_rng(0)
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from ruamel.yaml import YAML
 
-from pointerlab.locking import exclusive
+from pointerlab.common.locking import exclusive
 
 ROOT = Path(__file__).parents[2]
 PARAMS = """solvers: {greedy: {data: points, algorithm: a1}}

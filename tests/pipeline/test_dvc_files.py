@@ -4,8 +4,8 @@ import subprocess
 
 import pytest
 
-from pointerlab.pipeline.dvc_files import repair
 from pointerlab.pipeline.profile import Profile
+from pointerlab.runner.dvc_files import repair
 
 LOCK = "schema: '2.0'\nstages:\n  report:\n    cmd: x\n    outs:\n    - path: results.csv\n      size: 120\n"
 

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from ruamel.yaml import YAML
 
-from pointerlab.errors import PointerlabError
+from pointerlab.common.errors import PointerlabError
 from pointerlab.pipeline.profile import Profile, in_rotation
 from pointerlab.pipeline.sources import sources
 

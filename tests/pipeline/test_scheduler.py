@@ -2,9 +2,9 @@ import sys
 
 import pytest
 
-from pointerlab.locking import exclusive
+from pointerlab.common.locking import exclusive
 from pointerlab.pipeline import scheduler
-from pointerlab.pipeline.scheduler import Scheduler, Step
+from pointerlab.runner.scheduler import Scheduler, Step
 
 
 @pytest.fixture

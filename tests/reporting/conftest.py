@@ -4,10 +4,10 @@ import dataclasses
 import numpy as np
 import pytest
 
+from pointerlab.common.tally import UNITS, totals
 from pointerlab.reporting.details import Details, summariser, write_details
 from pointerlab.reporting.plan import Plan, PlannedRun
 from pointerlab.reporting.records import Provenance, RunRecord, SeedResult
-from pointerlab.tally import UNITS, totals
 
 PROVENANCE = Provenance(commit="0123abcd" * 5, hardware="Test CPU", precision="float32", libraries={})
 

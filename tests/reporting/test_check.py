@@ -3,7 +3,7 @@ import math
 
 import pytest
 
-from pointerlab.errors import PointerlabError
+from pointerlab.common.errors import PointerlabError
 from pointerlab.reporting.baseline import read_baseline, record_baseline
 from pointerlab.reporting.check import check
 from pointerlab.reporting.plan import PlannedRun

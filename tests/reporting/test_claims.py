@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pytest
 
-from pointerlab.errors import InputError
+from pointerlab.common.errors import InputError
 from pointerlab.reporting.check import check
 from pointerlab.reporting.details import read_details
 from pointerlab.reporting.report import write_report

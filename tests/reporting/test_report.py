@@ -6,7 +6,7 @@ from collections import Counter
 
 import pytest
 
-from pointerlab.errors import InputError, PointerlabError
+from pointerlab.common.errors import InputError, PointerlabError
 from pointerlab.reporting.plan import PlannedRun
 from pointerlab.reporting.report import write_report
 

@@ -4,18 +4,18 @@ import numpy as np
 import pytest
 import torch
 
-from pointerlab.dialogue.config import GlmpConfig, GreedyConfig
-from pointerlab.dialogue.examples import build_examples
-from pointerlab.dialogue.models.glmp import Glmp
-from pointerlab.dialogue.models.model import Lexicon
-from pointerlab.dialogue.simulator import entity_types, simulate
-from pointerlab.dialogue.task import DialogueTask
-from pointerlab.errors import InputError, PointerlabError
-from pointerlab.geometry.config import SequenceConfig
-from pointerlab.geometry.generate import generate
-from pointerlab.geometry.models.ptrnet import PtrNet
+from pointerlab.common.errors import InputError, PointerlabError
+from pointerlab.dialogue.data.examples import build_examples
+from pointerlab.dialogue.data.sets.simulator import entity_types, simulate
+from pointerlab.dialogue.models.base import Lexicon
+from pointerlab.dialogue.models.config import DecodingConfig, GlmpConfig
+from pointerlab.dialogue.models.glmp.model import Glmp
+from pointerlab.dialogue.models.task import DialogueTask
+from pointerlab.geometry.data.generate import generate
+from pointerlab.geometry.models.config import SequenceConfig
+from pointerlab.geometry.models.ptrnet.model import PtrNet
+from pointerlab.geometry.models.task import GeometryTask
 from pointerlab.geometry.problems import PROBLEMS
-from pointerlab.geometry.task import GeometryTask
 from pointerlab.kernels.dispatch import plain_operations
 from pointerlab.training import machine
 from pointerlab.training.checkpoints import CheckpointFile
@@ -32,7 +32,7 @@ def dialogue_task(device="cpu"):
     model = Glmp(GlmpConfig(name="glmp", hops=2, width=16, teacher_forcing=0.5), Lexicon(examples.words)).to(
         device
     )
-    task = DialogueTask(model, examples, {}, GreedyConfig(), [])
+    task = DialogueTask(model, examples, {}, DecodingConfig(), [])
     task.validate = lambda: (0.0, {})
     return task
 

@@ -5,7 +5,7 @@ import sys
 import pytest
 from mlflow import MlflowClient
 
-from pointerlab.errors import PointerlabError
+from pointerlab.common.errors import PointerlabError
 from pointerlab.training.tracking import tracked
 
 

@@ -8,12 +8,12 @@ import pytest
 
 from pointerlab.api import PointerlabError, Responder, load_responder, read_kb
 from pointerlab.bench.places import places
-from pointerlab.dialogue.config import GlmpConfig
-from pointerlab.dialogue.conversation import Conversation
-from pointerlab.dialogue.corpus import read_corpus
-from pointerlab.dialogue.kb import entries_of
-from pointerlab.dialogue.models.glmp import Glmp
-from pointerlab.dialogue.models.model import Reply
+from pointerlab.dialogue.data.corpus import read_corpus
+from pointerlab.dialogue.data.readers.conversation import Conversation
+from pointerlab.dialogue.data.readers.kb import entries_of
+from pointerlab.dialogue.models.base import Reply
+from pointerlab.dialogue.models.config import GlmpConfig
+from pointerlab.dialogue.models.glmp.model import Glmp
 
 PLACES = (
     "Name,Type,Distance,Traffic,Address\n"

@@ -7,15 +7,15 @@ from pathlib import Path
 
 import pytest
 
-from pointerlab.dialogue import formats
-from pointerlab.dialogue.conventions import Conventions, conventions_of
-from pointerlab.dialogue.conversation import Conversation
-from pointerlab.dialogue.corpus import corpus_lines, read_corpus
-from pointerlab.dialogue.formats import Source, read_dialogues
-from pointerlab.dialogue.kb import read_kb
-from pointerlab.dialogue.simulator import simulate
-from pointerlab.dialogue.spelling import Speller
-from pointerlab.errors import InputError
+from pointerlab.common.errors import InputError
+from pointerlab.dialogue.data.conventions import Conventions, conventions_of
+from pointerlab.dialogue.data.corpus import corpus_lines, read_corpus
+from pointerlab.dialogue.data.readers import formats
+from pointerlab.dialogue.data.readers.conversation import Conversation
+from pointerlab.dialogue.data.readers.formats import Source, read_dialogues
+from pointerlab.dialogue.data.readers.kb import read_kb
+from pointerlab.dialogue.data.readers.spelling import Speller
+from pointerlab.dialogue.data.sets.simulator import simulate
 
 ROWS = [{"Name": "Café #1", "Phone": "555 0199"}, {"Name": "Roma, Inc.", "Phone": "555 0100"}]
 
@@ -184,7 +184,7 @@ def test_no_column_is_lost_to_smds_names_for_them():
 
 def test_a_kb_past_the_limit_leaves_the_earlier_one(monkeypatch):
     conversation = conversation_over([("a", "b")])
-    monkeypatch.setattr("pointerlab.dialogue.conversation.MAX_KB_LINES", 1)
+    monkeypatch.setattr("pointerlab.dialogue.data.readers.conversation.MAX_KB_LINES", 1)
     with pytest.raises(ValueError, match="limit"):
         conversation.replace_kb(ROWS)
     assert [line.fact for line in conversation.lines] == [("a", "b")]

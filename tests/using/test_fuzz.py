@@ -10,14 +10,14 @@ import numpy as np
 import pytest
 from hypothesis import HealthCheck, given, settings, strategies
 
-from pointerlab.dialogue.corpus import read_corpus
-from pointerlab.dialogue.entities import read_entities
-from pointerlab.dialogue.examples import build_examples
-from pointerlab.dialogue.formats import Source, read_dialogues, write_dialogues
-from pointerlab.dialogue.kb import read_kb
-from pointerlab.errors import PointerlabError
+from pointerlab.common.errors import PointerlabError
+from pointerlab.dialogue.data.corpus import read_corpus
+from pointerlab.dialogue.data.entities import read_entities
+from pointerlab.dialogue.data.examples import build_examples
+from pointerlab.dialogue.data.readers.formats import Source, read_dialogues, write_dialogues
+from pointerlab.dialogue.data.readers.kb import read_kb
+from pointerlab.geometry.data.readers.formats import stream_instances
 from pointerlab.geometry.problems import PROBLEMS
-from pointerlab.geometry.user_files import stream_instances
 
 TOKENS = [
     *b"""\n \t , ; " # : - . [ ] { } null nan 1e999 0 -1 7 x _ [] {} "" output EOF \xff \xc3\xa9 \0""".split(

@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from pointerlab.errors import InputError
+from pointerlab.common.errors import InputError
+from pointerlab.geometry.data.readers.formats import stream_instances
+from pointerlab.geometry.data.readers.tsplib import read_tour
 from pointerlab.geometry.problems import PROBLEMS
-from pointerlab.geometry.tours.exact import best_tour
-from pointerlab.geometry.tsplib import read_tour
-from pointerlab.geometry.user_files import stream_instances
+from pointerlab.geometry.problems.tours.exact import best_tour
 
 POINTS = [[0.5, 1.0], [1200.25, -3.0], [7.0, 8.5]]
 TSPLIB = (

@@ -10,9 +10,9 @@ import shapely
 from scipy.spatial import ConvexHull, Delaunay
 
 from pointerlab.api import NoSolution, PointerlabError, load_solver
+from pointerlab.geometry.data.scaling import in_unit_square
 from pointerlab.geometry.problems import PROBLEMS
-from pointerlab.geometry.scaling import in_unit_square
-from pointerlab.loading import BUNDLED
+from pointerlab.inference.loading import BUNDLED
 
 TEN = np.random.default_rng(0).random((10, 2))
 

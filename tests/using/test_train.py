@@ -7,11 +7,11 @@ import pytest
 from mlflow import MlflowClient
 
 from pointerlab.api import load_responder, load_solver
-from pointerlab.custom.dialogue import dialogue_task
-from pointerlab.custom.recipe import DEFAULTS, recipe_of
+from pointerlab.dialogue.data.readers.training_data import dialogue_task
 from pointerlab.dialogue.models import MODELS as DIALOGUE_MODELS
-from pointerlab.geometry.files import Labelled, labelled_lines
-from pointerlab.geometry.generate import generate
+from pointerlab.experiments.recipe import DEFAULTS, recipe_of
+from pointerlab.geometry.data.files import Labelled, labelled_lines
+from pointerlab.geometry.data.generate import generate
 from pointerlab.geometry.models import MODELS as GEOMETRY_MODELS
 from pointerlab.geometry.problems import PROBLEMS
 
@@ -111,7 +111,7 @@ def test_typed_dev_text_is_spelled_as_the_training_text(monkeypatch):
     Path("dev.jsonl").write_text(
         json.dumps({"messages": messages, "kb": [{"name": "Roma", "type": "diner"}]})
     )
-    monkeypatch.setattr("pointerlab.dialogue.task.DialogueTask", lambda model, train, dev, *_: dev[""])
+    monkeypatch.setattr("pointerlab.dialogue.models.task.DialogueTask", lambda model, train, dev, *_: dev[""])
     make_task, _ = dialogue_task(recipe_of("glmp", {"width": 8}), Path("train.txt"), Path("dev.jsonl"), None)
     (_, score), _ = make_task("cpu")
     assert score(["it s roma"])["response_accuracy"] == 100

@@ -10,8 +10,8 @@ import numpy as np
 
 from pointerlab.bench.places import QUESTIONS, places
 from pointerlab.bench.work import Done, Work
-from pointerlab.errors import PointerlabError
-from pointerlab.files import write_lines
+from pointerlab.common.errors import PointerlabError
+from pointerlab.common.files import write_lines
 
 
 def command(*arguments: str | Path, typed: str = "", items: int = 1, unit: str = "calls") -> Work:
@@ -30,8 +30,8 @@ def command(*arguments: str | Path, typed: str = "", items: int = 1, unit: str =
 
 def score_smd() -> Work:
     from pointerlab.bench.data import corpus_named, downloaded
-    from pointerlab.dialogue.corpus import corpus_lines
-    from pointerlab.dialogue.kvret import read_kvret
+    from pointerlab.dialogue.data.corpus import corpus_lines
+    from pointerlab.dialogue.data.kvret import read_kvret
 
     files = downloaded(corpus_named("smd"))
     dialogues = read_kvret(files["test"], files["entities"])

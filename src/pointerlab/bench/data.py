@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pooch
 
-from pointerlab.downloads import fetch
+from pointerlab.pipeline.download import fetch
 from pointerlab.pipeline.params import BabiData, DialogueData, PointData, SmdData
 from pointerlab.pipeline.sources import sources
 

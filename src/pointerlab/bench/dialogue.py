@@ -8,16 +8,16 @@ import numpy as np
 import torch
 from pydantic import TypeAdapter
 
-from pointerlab.arrays import Array
 from pointerlab.bench.data import corpus_named, downloaded
 from pointerlab.bench.training import train_briefly, training_work
 from pointerlab.bench.work import Done, Work
-from pointerlab.dialogue.config import AnyModelConfig, GreedyConfig
-from pointerlab.dialogue.decoding import decode
-from pointerlab.dialogue.examples import Examples, load_examples
-from pointerlab.dialogue.task import DialogueTask
-from pointerlab.loading import load_responder
-from pointerlab.pipeline.dialogue import DialogueExperiment
+from pointerlab.common.arrays import Array
+from pointerlab.dialogue.data.examples import Examples, load_examples
+from pointerlab.dialogue.models.config import AnyModelConfig, DecodingConfig
+from pointerlab.dialogue.models.decoding import decode
+from pointerlab.dialogue.models.task import DialogueTask
+from pointerlab.inference.loading import load_responder
+from pointerlab.pipeline.evaluate_dialogue import DialogueExperiment
 from pointerlab.pipeline.params import DialogueData, DialogueRun, SimulatedData
 from pointerlab.pipeline.preprocess import prepare_dialogues
 from pointerlab.training.config import TrainingConfig
@@ -41,13 +41,13 @@ def baseline_decoding(corpus: str, name: str) -> Work:
     trainer = _trainer(corpus_named(corpus), {"name": name}, epochs=0.5)
     train_briefly(trainer)
     test = _split("test")
-    return Work("turns", lambda: Done(len(decode(trainer.task.model, test, GreedyConfig()))), warm_ups=0)
+    return Work("turns", lambda: Done(len(decode(trainer.task.model, test, DecodingConfig()))), warm_ups=0)
 
 
 def decoding(corpus: str, hops: int) -> Work:
     trainer = _trainer(corpus_named(corpus), _glmp(hops), epochs=4 if corpus == "smd" else 0.4)
     train_briefly(trainer)
-    test, config, notes = _split("test"), GreedyConfig(record=corpus == "smd"), {}
+    test, config, notes = _split("test"), DecodingConfig(record=corpus == "smd"), {}
     notes["gold_words_per_reply"] = float(test.sketch_length.mean() - 1)
     flops = _flops(test, len(_split("train").words), hops).sum()
 
@@ -89,7 +89,7 @@ def whole_run(dialogues: int, restaurants: int) -> Work:
     def once() -> Done:
         trainer = _trainer(data, _glmp(3), epochs=1)
         train_briefly(trainer)
-        decode(trainer.task.model, _split("test"), GreedyConfig(longest_reply=12))
+        decode(trainer.task.model, _split("test"), DecodingConfig(longest_reply=12))
         return Done(1)
 
     _trainer(data.model_copy(update={"train": 5}), _glmp(3), epochs=1).step(0)
@@ -105,7 +105,7 @@ def _trainer(data: DialogueData, settings: dict[str, Any], epochs: float) -> Tra
     model = TypeAdapter[AnyModelConfig](AnyModelConfig).validate_python(settings | {"width": WIDTH})
     config = TrainingConfig(epochs=epochs, batch_size=32, learning_rate=4e-3)
     run = DialogueRun(
-        domain="dialogue", data="bench", seeds=[0], model=model, training=config, decoding=GreedyConfig()
+        domain="dialogue", data="bench", seeds=[0], model=model, training=config, decoding=DecodingConfig()
     )
     return Trainer(DialogueExperiment(run, data, Path()).task(torch.device("cpu"))[0], config, seed=0)
 

@@ -8,16 +8,16 @@ import numpy as np
 
 from pointerlab.bench.training import train_briefly, training_work
 from pointerlab.bench.work import Done, Work
-from pointerlab.geometry.beam import beam_search
-from pointerlab.geometry.config import SequenceConfig
-from pointerlab.geometry.generate import generate
+from pointerlab.geometry.data.generate import generate
 from pointerlab.geometry.models import build_model
-from pointerlab.geometry.models.model import GeometryModel
-from pointerlab.geometry.models.ptrnet import PtrNet
+from pointerlab.geometry.models.base import GeometryModel
+from pointerlab.geometry.models.beam import beam_search
+from pointerlab.geometry.models.config import SequenceConfig
+from pointerlab.geometry.models.ptrnet.model import PtrNet
+from pointerlab.geometry.models.task import Batch, GeometryTask
 from pointerlab.geometry.problems import PROBLEMS
 from pointerlab.geometry.problems.tsp import Tsp
-from pointerlab.geometry.task import Batch, GeometryTask
-from pointerlab.loading import load_solver
+from pointerlab.inference.loading import load_solver
 from pointerlab.training.config import TrainingConfig
 from pointerlab.training.trainer import Trainer
 

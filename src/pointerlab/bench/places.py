@@ -22,7 +22,7 @@ def places(count: int) -> list[dict[str, str]]:
 
 
 def chat_turns(rows: int) -> Work:
-    from pointerlab.loading import load_responder
+    from pointerlab.inference.loading import load_responder
 
     chat, questions = load_responder("smd").chat(places(rows)), cycle(QUESTIONS)
 

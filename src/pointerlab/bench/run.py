@@ -14,8 +14,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from pointerlab.bench.work import Work, rates
-from pointerlab.console import say
-from pointerlab.errors import PointerlabError
+from pointerlab.common.console import say
+from pointerlab.common.errors import PointerlabError
 
 PEERS_YARDSTICK = 535
 PROJECT = object()

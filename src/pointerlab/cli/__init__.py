@@ -11,7 +11,7 @@ from pointerlab.cli.pipeline import baseline, check, load_runs, mirror, report, 
 from pointerlab.cli.score import score
 from pointerlab.cli.solve import solve
 from pointerlab.cli.train import init, train
-from pointerlab.errors import PointerlabError
+from pointerlab.common.errors import PointerlabError
 
 USING = chat, respond, solve, train, convert, score, init
 REPRODUCING = repro, sweep, compare, baseline, report, load_runs, check, mirror, bench

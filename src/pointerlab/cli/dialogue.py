@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from pointerlab.cli.options import FILE, entities_option, refuse_overwriting, rereadable
-from pointerlab.console import say
-from pointerlab.errors import PointerlabError
+from pointerlab.common.console import say
+from pointerlab.common.errors import PointerlabError
 
 if TYPE_CHECKING:
-    from pointerlab.dialogue.kb import Entry
-    from pointerlab.dialogue.responder import Answer, Responder
+    from pointerlab.dialogue.data.readers.kb import Entry
+    from pointerlab.inference.responder import Answer, Responder
 
 HELP = "An empty line is a silence. /kb FILE changes the KB, /new starts again, and /quit ends."
 
@@ -102,7 +102,7 @@ def respond(
     as_json: bool,
 ) -> None:
     """Print a model's reply for each system turn of DIALOGUES, given the file's own turns before it."""
-    from pointerlab.dialogue.formats import Source
+    from pointerlab.dialogue.data.readers.formats import Source
 
     with rereadable(dialogues) as path:
         for answer in _responder(model).respond(Source(path, entities, split), batch_size, drafts):
@@ -123,8 +123,8 @@ def respond(
 @click.option("--force", is_flag=True, help="Replace TARGET if it exists.")
 def convert(source: Path, target: Path, kind: Any, entities: Path | None, split: str, force: bool) -> None:
     """Write the dialogues of SOURCE to TARGET in another format."""
-    from pointerlab.dialogue.formats import Source, read_dialogues, write_dialogues
-    from pointerlab.dialogue.spelling import Speller
+    from pointerlab.dialogue.data.readers.formats import Source, read_dialogues, write_dialogues
+    from pointerlab.dialogue.data.readers.spelling import Speller
 
     if str(target) == "-" or (target.exists() and not target.is_file()):
         raise PointerlabError(f"{target} is not a file; name one to write")
@@ -145,14 +145,14 @@ def convert(source: Path, target: Path, kind: Any, entities: Path | None, split:
 
 
 def _responder(model: str) -> "Responder":
-    from pointerlab.loading import load_responder
+    from pointerlab.inference.loading import load_responder
     from pointerlab.training.machine import set_up
 
     return load_responder(model, set_up("cpu"))
 
 
 def _read_kb(file: Path | None) -> list["Entry"]:
-    from pointerlab.dialogue.kb import read_kb
+    from pointerlab.dialogue.data.readers.kb import read_kb
 
     if not file:
         return []

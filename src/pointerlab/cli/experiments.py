@@ -45,7 +45,7 @@ def sweep(
     from pointerlab.experiments.sweep import sweep as run_sweep
     from pointerlab.experiments.trial import describe
     from pointerlab.pipeline.profile import Profile
-    from pointerlab.pipeline.scheduler import default_jobs
+    from pointerlab.runner.scheduler import default_jobs
 
     chosen = list(dict.fromkeys(map(int, re.findall(r"\d+", seeds))))
     result = run_sweep(

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import click
 
-from pointerlab.errors import InputError, PointerlabError
-from pointerlab.files import MAX_TEXT_BYTES
+from pointerlab.common.errors import InputError, PointerlabError
+from pointerlab.common.files import MAX_TEXT_BYTES
 
 FILE = click.Path(path_type=Path)
 

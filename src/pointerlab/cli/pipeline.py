@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from pointerlab.cluster import ADDRESS_VARIABLE
+from pointerlab.runner.cluster import ADDRESS_VARIABLE
 
 if TYPE_CHECKING:
     from pointerlab.pipeline.profile import Profile
@@ -47,8 +47,8 @@ def repro(
     profile: str | None, only: str | None, missing: bool, rotation: int | None, jobs: int | None
 ) -> None:
     """Run a profile's stages through DVC, side by side."""
-    from pointerlab.pipeline.repro import reachable_profile, reproduce, scheduler_of
-    from pointerlab.pipeline.scheduler import default_jobs
+    from pointerlab.runner.repro import reachable_profile, reproduce, scheduler_of
+    from pointerlab.runner.scheduler import default_jobs
 
     chosen = reachable_profile(profile)
     with scheduler_of(chosen, jobs or default_jobs()) as scheduler:
@@ -72,11 +72,11 @@ def _selected(profile: "Profile", only: str | None, missing: bool, rotation: int
 @cluster_option
 def baseline(profile: str, only: str | None, missing: bool, jobs: int | None) -> None:
     """Record the figures that later runs are checked against."""
-    from pointerlab.pipeline.baseline import measure_baseline
     from pointerlab.pipeline.profile import Profile
-    from pointerlab.pipeline.repro import scheduler_of
-    from pointerlab.pipeline.scheduler import default_jobs
     from pointerlab.reporting.baseline import baseline_file
+    from pointerlab.runner.baseline import measure_baseline
+    from pointerlab.runner.repro import scheduler_of
+    from pointerlab.runner.scheduler import default_jobs
 
     chosen = Profile.named(profile)
     with scheduler_of(chosen, jobs or default_jobs()) as scheduler:
@@ -109,8 +109,8 @@ def _name_pages(profile: "Profile") -> None:
 @profile_option
 def load_runs(profile: str) -> None:
     """Load a profile's committed runs into MLflow."""
-    from pointerlab.pipeline.committed import load_runs as load
     from pointerlab.pipeline.profile import Profile
+    from pointerlab.runner.committed import load_runs as load
 
     click.echo(f"Loaded into the experiment {load(Profile.named(profile))!r}.")
 
@@ -141,6 +141,6 @@ def check(profile: str, claims: tuple[int, ...], as_json: bool) -> None:
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
 def mirror(folder: Path) -> None:
     """Download every source into FOLDER, for POINTERLAB_MIRROR to name."""
-    from pointerlab.downloads import fetch
+    from pointerlab.pipeline.download import fetch
 
     fetch(["*"], folder)

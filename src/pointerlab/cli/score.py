@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from pointerlab.cli.options import FILE
-from pointerlab.files import sha256_of
+from pointerlab.common.files import sha256_of
 
 TASKS = click.Choice(["babi", "smd", "hull", "delaunay", "tsp"], case_sensitive=False)
 
@@ -25,9 +25,9 @@ def score(task: str, gold: Path, predictions: Path, entities: Path | None, as_js
     """
     if entities and task != "smd":
         raise click.UsageError("--entities applies to smd only")
+    from pointerlab.common.tally import totals
+    from pointerlab.experiments.scoring import score_file
     from pointerlab.reporting.details import summariser
-    from pointerlab.scoring import score_file
-    from pointerlab.tally import totals
 
     scored = score_file(task, gold, predictions, entities)
     scores, entities = summariser(task)(totals(scored.tally)), scored.entities

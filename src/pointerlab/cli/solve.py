@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING
 import click
 
 from pointerlab.cli.options import FILE, refuse_overwriting, rereadable
-from pointerlab.console import say
-from pointerlab.errors import InputError, PointerlabError
-from pointerlab.files import write_lines
+from pointerlab.common.console import say
+from pointerlab.common.errors import InputError, PointerlabError
+from pointerlab.common.files import write_lines
 
 if TYPE_CHECKING:
-    from pointerlab.cli.solve_answers import Answer
-    from pointerlab.geometry.instances import Instance
-    from pointerlab.geometry.solver import Solver
+    from pointerlab.geometry.data.readers.instance import Instance
+    from pointerlab.inference.answers import Answer
+    from pointerlab.inference.solver import Solver
 
 PICTURES = ".png", ".svg", ".pdf", ".jpg"
 
@@ -61,9 +61,9 @@ def solve(
     published = file.parent / f"{file.stem}.opt.tour"
     refuse_overwriting([tour, plot], [file, reference, published])
 
+    from pointerlab.geometry.data.readers.formats import stream_instances
+    from pointerlab.geometry.data.readers.tsplib import read_tour
     from pointerlab.geometry.problems import PROBLEMS
-    from pointerlab.geometry.tsplib import read_tour
-    from pointerlab.geometry.user_files import stream_instances
 
     with rereadable(file) as path:
         read = partial(stream_instances, path, PROBLEMS[problem], axes)
@@ -79,7 +79,7 @@ def solve(
         elif compare and problem == "tsp":
             _refuse_a_long_search(largest_unlabelled)
 
-        from pointerlab.cli.solve_answers import answers
+        from pointerlab.inference.answers import answers
 
         solver, failures = _solver(problem, model or problem), 0
         for number, answer in enumerate(answers(solver, instances, beam, compare or bool(reference)), 1):
@@ -122,7 +122,7 @@ def _refuse_a_long_search(points: int) -> None:
 
 
 def _solver(problem: str, model: str) -> "Solver":
-    from pointerlab.loading import load_solver
+    from pointerlab.inference.loading import load_solver
     from pointerlab.training.machine import set_up
 
     solver = load_solver(model, set_up("cpu"))
@@ -133,10 +133,10 @@ def _solver(problem: str, model: str) -> "Solver":
 
 def _write_files(answer: "Answer", tour: Path | None, plot: Path | None, title: str) -> None:
     if tour:
-        from pointerlab.geometry.tsplib import tour_lines
+        from pointerlab.geometry.data.readers.tsplib import tour_lines
 
         write_lines(tour, tour_lines(tour.name, answer.instance, answer.solution))
     if plot:
-        from pointerlab.geometry.plotting import plot as draw
+        from pointerlab.inference.plotting import plot as draw
 
         draw(plot, title, answer.problem, answer.instance, answer.solution, answer.reference)

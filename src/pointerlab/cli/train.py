@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from pointerlab.cli.options import FILE, entities_option, rereadable
-from pointerlab.console import say
+from pointerlab.common.console import say
 
 
 @click.command()
@@ -35,8 +35,8 @@ def train(
     For geometry, MODEL is ptrnet, lstm or lstm-attn. TRAIN is a file in the Ptr-Net authors' format, or a
     problem and sizes to generate, such as hull:5-20 or tsp:10.
     """
-    from pointerlab.custom.recipe import parse_settings
-    from pointerlab.custom.training import train_model
+    from pointerlab.experiments.recipe import parse_settings
+    from pointerlab.experiments.train import train_model
 
     values = parse_settings(settings)
     with rereadable(Path(train_data)) as data, rereadable(dev) if dev else nullcontext() as dev_data:
@@ -48,7 +48,7 @@ def train(
 @click.argument("folder", type=FILE, metavar="DIR")
 def init(folder: Path) -> None:
     """Write a small project to DIR, in which `dvc repro` runs."""
-    from pointerlab.pipeline.project import write_project
+    from pointerlab.runner.project import write_project
 
     write_project(folder)
     say("Edit params.yaml there, and run `dvc repro` or `pointerlab repro`.")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Set
 
-from pointerlab.dialogue.corpus import Dialogue
+from pointerlab.dialogue.data.corpus import Dialogue
 
 SUFFIX = "~unseen"
 

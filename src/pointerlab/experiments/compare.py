@@ -8,15 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pointerlab.arrays import Array
-from pointerlab.bootstrap import Interval, redraw
-from pointerlab.errors import InputError, PointerlabError
-from pointerlab.files import sha256_of
+from pointerlab.common.arrays import Array
+from pointerlab.common.errors import InputError, PointerlabError
+from pointerlab.common.files import sha256_of
+from pointerlab.common.tally import Tally
+from pointerlab.experiments.scoring import score_file
+from pointerlab.reporting.bootstrap import Interval, redraw
 from pointerlab.reporting.cells import in_order
 from pointerlab.reporting.details import read_details, summariser
 from pointerlab.reporting.records import read_record
-from pointerlab.scoring import score_file
-from pointerlab.tally import Tally
 
 RUN = re.compile(r"(?P<run>.+?)(?:@(?P<seeds>\d+(?:,\d+)*))?")
 

@@ -9,8 +9,8 @@ from typing import Any
 import optuna
 from optuna.distributions import BaseDistribution, CategoricalDistribution, FloatDistribution, IntDistribution
 
-from pointerlab.custom.recipe import parse_settings
-from pointerlab.errors import PointerlabError
+from pointerlab.common.errors import PointerlabError
+from pointerlab.experiments.recipe import parse_settings
 from pointerlab.training.config import TrainingConfig
 
 Values = dict[str, Any]

@@ -11,15 +11,15 @@ from pathlib import Path
 from statistics import fmean, stdev
 from typing import Any
 
-from pointerlab.console import say
-from pointerlab.errors import PointerlabError
+from pointerlab.common.console import say
+from pointerlab.common.errors import PointerlabError
 from pointerlab.experiments.space import Space, Values, extremes, search
 from pointerlab.experiments.trial import changed, command_of, describe, trials_of
 from pointerlab.pipeline.profile import Profile
-from pointerlab.pipeline.repro import prepare_data, raise_failures, scheduler_of, seconds_a_seed
-from pointerlab.pipeline.scheduler import Scheduler, Step
 from pointerlab.reporting.outcome import mean_of, outcome_of, spread_of
 from pointerlab.reporting.records import read_record
+from pointerlab.runner.repro import prepare_data, raise_failures, scheduler_of, seconds_a_seed
+from pointerlab.runner.scheduler import Scheduler, Step
 from pointerlab.training.tracking import tracked
 
 

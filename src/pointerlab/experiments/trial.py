@@ -9,12 +9,12 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from pointerlab.errors import PointerlabError, fault_of
-from pointerlab.files import write_json
+from pointerlab.common.errors import PointerlabError, fault_of
+from pointerlab.common.files import write_json
 from pointerlab.pipeline.job import Job
 from pointerlab.pipeline.params import Params
 from pointerlab.pipeline.profile import Profile
-from pointerlab.pipeline.stage import run_stage
+from pointerlab.runner.stage import run_stage
 
 
 @dataclass(frozen=True)

@@ -5,11 +5,12 @@ from typing import Any
 import numpy as np
 import shapely
 
-from pointerlab.geometry.instances import Instance, Solution
+from pointerlab.geometry.data.instances import Solution
+from pointerlab.geometry.data.readers.instance import Instance
+from pointerlab.geometry.data.scaling import copies_of, in_unit_square
 from pointerlab.geometry.problems import PROBLEMS
 from pointerlab.geometry.problems.problem import without_closing_repeat
-from pointerlab.geometry.scaling import copies_of, in_unit_square
-from pointerlab.geometry.tours.exact import best_tour
+from pointerlab.geometry.problems.tours.exact import best_tour
 
 MOST_FOR_A_REFERENCE_TOUR = 2000
 

@@ -11,7 +11,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from pointerlab.arrays import Array
+from pointerlab.common.arrays import Array
 from pointerlab.kernels.dispatch import array, tuned
 from pointerlab.kernels.simd import LANES, exp, helper, kernel, load, store, total, zeros
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import torch
 
-from pointerlab.arrays import Array
+from pointerlab.common.arrays import Array
 
 _plain_only = ContextVar("plain_only", default=False)
 

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from pointerlab.arrays import Array
+from pointerlab.common.arrays import Array
 from pointerlab.kernels.dispatch import array, tuned
 from pointerlab.kernels.simd import kernel
 

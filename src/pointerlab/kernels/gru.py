@@ -11,7 +11,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from pointerlab.arrays import Array
+from pointerlab.common.arrays import Array
 from pointerlab.kernels.dispatch import array, tuned
 from pointerlab.kernels.linear import DEPTH, multiply_add
 from pointerlab.kernels.segments import Segments

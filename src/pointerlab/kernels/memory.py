@@ -8,7 +8,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from pointerlab.arrays import Array
+from pointerlab.common.arrays import Array
 from pointerlab.kernels.dispatch import array, tuned
 from pointerlab.kernels.linear import multiply_add
 from pointerlab.kernels.segments import Segments

@@ -5,7 +5,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from pointerlab.arrays import Array
+from pointerlab.common.arrays import Array
 from pointerlab.kernels.dispatch import array, tuned
 from pointerlab.kernels.segments import Segments
 from pointerlab.kernels.simd import LANES, kernel, load, store, zeros

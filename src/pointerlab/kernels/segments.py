@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from pointerlab.arrays import Array
+from pointerlab.common.arrays import Array
 from pointerlab.kernels.dispatch import on_device
 
 

@@ -4,14 +4,14 @@ import shutil
 from pathlib import Path
 from typing import NamedTuple
 
-from pointerlab.files import write_json, write_lines
+from pointerlab.common.files import write_json, write_lines
+from pointerlab.common.tally import totals
 from pointerlab.pipeline.evaluation import SplitResult
 from pointerlab.pipeline.job import Job
 from pointerlab.pipeline.profile import Profile
 from pointerlab.reporting.curves import write_curve
 from pointerlab.reporting.details import Details, summariser, write_details
 from pointerlab.reporting.records import RunRecord, Score, SeedResult
-from pointerlab.tally import totals
 from pointerlab.training import machine
 from pointerlab.training.tracking import TrackedRun, tracked
 

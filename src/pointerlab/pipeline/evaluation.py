@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from pointerlab.arrays import Array
-from pointerlab.tally import Tally
+from pointerlab.common.arrays import Array
+from pointerlab.common.tally import Tally
 
 WORST_CASES = 25
 

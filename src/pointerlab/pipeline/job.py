@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel
 
-from pointerlab.errors import InputError
-from pointerlab.files import read_text
+from pointerlab.common.errors import InputError
+from pointerlab.common.files import read_text
 from pointerlab.pipeline.params import DialogueData, DialogueRun, GeometryRun, PointData, Run
 from pointerlab.pipeline.profile import Profile
 from pointerlab.reporting.records import Provenance
 from pointerlab.training.progress import Progress
 
 if TYPE_CHECKING:
-    from pointerlab.pipeline.dialogue import DialogueExperiment
-    from pointerlab.pipeline.geometry import GeometryExperiment
+    from pointerlab.pipeline.evaluate_dialogue import DialogueExperiment
+    from pointerlab.pipeline.evaluate_geometry import GeometryExperiment
 
 
 def experiment_of(
@@ -26,10 +26,10 @@ def experiment_of(
 ) -> "DialogueExperiment | GeometryExperiment":
     """Torch is imported only now, which a process that sends its training elsewhere is spared."""
     if isinstance(run, GeometryRun) and isinstance(data, PointData):
-        from pointerlab.pipeline.geometry import GeometryExperiment
+        from pointerlab.pipeline.evaluate_geometry import GeometryExperiment
 
         return GeometryExperiment(run, data, folder)
-    from pointerlab.pipeline.dialogue import DialogueExperiment
+    from pointerlab.pipeline.evaluate_dialogue import DialogueExperiment
 
     assert isinstance(run, DialogueRun) and not isinstance(data, PointData)
     return DialogueExperiment(run, data, folder)

@@ -7,12 +7,13 @@ from pydantic import AfterValidator, Field, NonNegativeInt, PositiveInt, Validat
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
-from pointerlab.dialogue.config import AnyModelConfig, GreedyConfig
-from pointerlab.dialogue.corpus import Dialogue
-from pointerlab.dialogue.simulator import simulate
-from pointerlab.errors import InputError, PointerlabError
-from pointerlab.files import read_text
-from pointerlab.geometry.config import (
+from pointerlab.common.errors import InputError, PointerlabError
+from pointerlab.common.files import read_text
+from pointerlab.common.settings import Settings
+from pointerlab.dialogue.data.corpus import Dialogue
+from pointerlab.dialogue.data.sets.simulator import simulate
+from pointerlab.dialogue.models.config import AnyModelConfig, DecodingConfig
+from pointerlab.geometry.models.config import (
     LARGEST_EXACT_TSP,
     LARGEST_TRAINED,
     AnyGeometryConfig,
@@ -20,7 +21,6 @@ from pointerlab.geometry.config import (
     ProblemName,
     Shape,
 )
-from pointerlab.settings import Settings
 from pointerlab.training.config import Share, TrainingConfig
 
 
@@ -130,7 +130,7 @@ class _Run(Settings):
 class DialogueRun(_Run):
     domain: Literal["dialogue"]
     model: AnyModelConfig
-    decoding: GreedyConfig
+    decoding: DecodingConfig
     further_tests: list[Literal["greedy", "grounding", "shuffled", "tenfold"]] = Field(default=[])
 
 

@@ -3,15 +3,15 @@
 import math
 from pathlib import Path
 
-from pointerlab.dialogue import simulator
-from pointerlab.dialogue.corpus import Dialogue, corpus_lines, read_candidates, read_corpus
-from pointerlab.dialogue.entities import EntityTypes, read_babi_entities, read_kvret_entities
-from pointerlab.dialogue.examples import build_examples, save_examples
-from pointerlab.dialogue.kvret import read_kvret
+from pointerlab.common.files import write_atomically, write_lines
+from pointerlab.dialogue.data.corpus import Dialogue, corpus_lines, read_candidates, read_corpus
+from pointerlab.dialogue.data.entities import EntityTypes, read_babi_entities, read_kvret_entities
+from pointerlab.dialogue.data.examples import build_examples, save_examples
+from pointerlab.dialogue.data.kvret import read_kvret
+from pointerlab.dialogue.data.sets import simulator
 from pointerlab.dialogue.renaming import with_renamed
-from pointerlab.downloads import verified
-from pointerlab.files import write_atomically, write_lines
-from pointerlab.geometry.config import LARGEST_EXACT_TSP
+from pointerlab.geometry.models.config import LARGEST_EXACT_TSP
+from pointerlab.pipeline.download import verified
 from pointerlab.pipeline.params import BabiData, DialogueData, PointData, SimulatedData
 from pointerlab.pipeline.profile import Profile
 from pointerlab.pipeline.sources import BABI_SPLITS, sources
@@ -60,9 +60,9 @@ def _corpus(data: DialogueData, files: dict[str, Path]) -> tuple[dict[str, list[
 
 def prepare_points(data: PointData, files: dict[str, Path], folder: Path) -> None:
     # Numba takes longer to import than a dialogue corpus does to prepare.
-    from pointerlab.geometry.files import Labelled, labelled_lines
-    from pointerlab.geometry.generate import Split, generate
-    from pointerlab.geometry.instances import save_instances
+    from pointerlab.geometry.data.files import Labelled, labelled_lines
+    from pointerlab.geometry.data.generate import Split, generate
+    from pointerlab.geometry.data.instances import save_instances
     from pointerlab.geometry.problems import PROBLEMS
     from pointerlab.geometry.problems.tsp import Tsp
 

@@ -8,8 +8,8 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
-from pointerlab.errors import InputError, PointerlabError
-from pointerlab.files import sha256_of
+from pointerlab.common.errors import InputError, PointerlabError
+from pointerlab.common.files import sha256_of
 from pointerlab.pipeline.params import BabiData, Params, PointData, SmdData, read_params
 from pointerlab.reporting.plan import Plan, PlannedRun
 

@@ -6,10 +6,10 @@ from functools import partial
 
 import torch
 
-from pointerlab.geometry.generate import labelled
+from pointerlab.geometry.data.generate import labelled
 from pointerlab.geometry.problems.tsp import Tsp
 from pointerlab.pipeline.evaluate import Tested, record_results, write_run
-from pointerlab.pipeline.geometry import test_split
+from pointerlab.pipeline.evaluate_geometry import test_split
 from pointerlab.pipeline.params import PointData
 from pointerlab.pipeline.profile import Profile
 from pointerlab.pipeline.provenance import commit_of

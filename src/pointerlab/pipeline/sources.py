@@ -1,7 +1,7 @@
 """Which downloads each data set is made from."""
 
-from pointerlab.downloads import fetch
-from pointerlab.files import write_lines
+from pointerlab.common.files import write_lines
+from pointerlab.pipeline.download import fetch
 from pointerlab.pipeline.params import BabiData, DialogueData, PointData, SmdData
 from pointerlab.pipeline.profile import Profile
 

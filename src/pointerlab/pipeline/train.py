@@ -3,10 +3,10 @@
 import os
 from concurrent.futures import ThreadPoolExecutor
 
-from pointerlab.cluster import ADDRESS_VARIABLE
-from pointerlab.files import write_atomically
+from pointerlab.common.files import write_atomically
 from pointerlab.pipeline.job import Job, TrainingSummary
 from pointerlab.pipeline.provenance import commit_of
+from pointerlab.runner.cluster import ADDRESS_VARIABLE
 from pointerlab.training.checkpoints import CheckpointFile
 from pointerlab.training.fitting import Fitting, Session, fit
 
@@ -24,7 +24,7 @@ def train_all(jobs: list[Job]) -> None:
 def train(job: Job) -> None:
     def start(checkpoint: CheckpointFile) -> Session:
         if address := os.environ.get(ADDRESS_VARIABLE):
-            from pointerlab.cluster.driver import RemoteSession
+            from pointerlab.runner.cluster.driver import RemoteSession
 
             return RemoteSession(address, job, checkpoint)
         from pointerlab.training.session import LocalSession

@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from pointerlab.files import write_json
+from pointerlab.common.files import write_json
 from pointerlab.reporting.outcome import Outcome, outcome_of
 from pointerlab.reporting.records import RunRecord, read_document
 

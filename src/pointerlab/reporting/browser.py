@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from pointerlab.files import read_json, write_atomically
+from pointerlab.common.files import read_json, write_atomically
 from pointerlab.geometry.edges import edges_of
 from pointerlab.reporting.outcome import Outcome
 from pointerlab.reporting.page import render

@@ -15,8 +15,8 @@ from typing import Any
 
 from pydantic_core import to_jsonable_python
 
-from pointerlab.errors import InputError, PointerlabError
-from pointerlab.files import read_text
+from pointerlab.common.errors import InputError, PointerlabError
+from pointerlab.common.files import read_text
 from pointerlab.reporting.baseline import baseline_file, read_baseline
 from pointerlab.reporting.cells import Cell, in_order
 from pointerlab.reporting.evidence import Evidence

@@ -4,15 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pointerlab.arrays import Array
-from pointerlab.bootstrap import SAMPLES, Interval, redraw
+from pointerlab.common.arrays import Array
+from pointerlab.common.tally import Tally
+from pointerlab.reporting.bootstrap import SAMPLES, Interval, redraw
 from pointerlab.reporting.cells import BABI_TASKS, Cell
 from pointerlab.reporting.details import summariser
 from pointerlab.reporting.evidence import Evidence
 from pointerlab.reporting.markdown import literal, table
 from pointerlab.reporting.metrics import METRICS
 from pointerlab.reporting.results import figure_text
-from pointerlab.tally import Tally
 
 System = tuple[str, str]
 """A model, and what it was trained on."""

@@ -3,8 +3,8 @@
 import csv
 from pathlib import Path
 
-from pointerlab.errors import InputError
-from pointerlab.files import read_text, write_lines
+from pointerlab.common.errors import InputError
+from pointerlab.common.files import read_text, write_lines
 
 Curve = dict[int, list[tuple[int, dict[str, float]]]]
 

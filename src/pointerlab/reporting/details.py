@@ -10,10 +10,10 @@ from typing import Literal
 
 import numpy as np
 
-from pointerlab.arrays import Array
-from pointerlab.errors import InputError
-from pointerlab.files import write_atomically
-from pointerlab.tally import Tally, Totals
+from pointerlab.common.arrays import Array
+from pointerlab.common.errors import InputError
+from pointerlab.common.files import write_atomically
+from pointerlab.common.tally import Tally, Totals
 
 FORMAT = 1
 
@@ -69,6 +69,6 @@ def summariser(task: str) -> Callable[[Totals], Mapping[str, float | Literal["FA
         from pointerlab.geometry.problems import PROBLEMS
 
         return PROBLEMS[task].summarise
-    from pointerlab.dialogue.metrics import summarise_babi, summarise_smd
+    from pointerlab.dialogue.scoring.metrics import summarise_babi, summarise_smd
 
     return summarise_smd if task == "smd" else summarise_babi

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 
+from pointerlab.common.tally import totals
 from pointerlab.reporting.cells import Cell
 from pointerlab.reporting.curves import read_curve
 from pointerlab.reporting.details import Details, read_details, summariser
 from pointerlab.reporting.outcome import Outcome
 from pointerlab.reporting.plan import Plan
 from pointerlab.reporting.results import Result, results_of
-from pointerlab.tally import totals
 
 FLOAT32_SLACK = 1e-4
 

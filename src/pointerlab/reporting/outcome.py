@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from pydantic import BaseModel, ValidationError, model_validator
 
-from pointerlab.errors import PointerlabError
+from pointerlab.common.errors import PointerlabError
 from pointerlab.reporting.cells import Cell
 from pointerlab.reporting.metrics import METRICS
 from pointerlab.reporting.records import RunRecord, Score

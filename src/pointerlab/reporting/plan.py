@@ -5,7 +5,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any, Literal
 
-from pointerlab.errors import InputError, PointerlabError
+from pointerlab.common.errors import InputError, PointerlabError
 from pointerlab.reporting.cells import PAPER_TASKS, Cell
 from pointerlab.reporting.outcome import Outcome, outcome_of
 from pointerlab.reporting.records import RunRecord, read_record

@@ -5,8 +5,8 @@ from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from pointerlab.errors import InputError
-from pointerlab.files import read_json
+from pointerlab.common.errors import InputError
+from pointerlab.common.files import read_json
 
 Document = TypeVar("Document", bound=BaseModel)
 

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable
 from importlib.resources import files
 
-from pointerlab.files import write_atomically
+from pointerlab.common.files import write_atomically
 from pointerlab.reporting.claims import claims_markdown
 from pointerlab.reporting.evidence import Evidence
 from pointerlab.reporting.figures import Figure, figures_of

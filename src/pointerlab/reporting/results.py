@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from pointerlab.errors import PointerlabError
+from pointerlab.common.errors import PointerlabError
 from pointerlab.reporting.cells import Cell, in_order
 from pointerlab.reporting.metrics import METRICS, Verdict
 from pointerlab.reporting.outcome import DECIMALS, Outcome, mean_of, spread_of

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pointerlab.errors import InputError
-from pointerlab.files import write_atomically
+from pointerlab.common.errors import InputError
+from pointerlab.common.files import write_atomically
 from pointerlab.training.progress import Progress
 
 if TYPE_CHECKING:

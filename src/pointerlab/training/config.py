@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
 
-from pointerlab.settings import Settings
+from pointerlab.common.settings import Settings
 
 Share = Annotated[float, Field(ge=0, le=1)]
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
 
-from pointerlab.locking import exclusive
+from pointerlab.common.locking import exclusive
 from pointerlab.reporting.records import Provenance
 from pointerlab.training.checkpoints import CheckpointFile
 from pointerlab.training.progress import Progress

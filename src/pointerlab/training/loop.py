@@ -7,8 +7,8 @@ from typing import Any
 
 from torch import Tensor
 
-from pointerlab.console import say, time_left
-from pointerlab.errors import PointerlabError
+from pointerlab.common.console import say, time_left
+from pointerlab.common.errors import PointerlabError
 from pointerlab.training.checkpoints import CheckpointFile
 from pointerlab.training.progress import Point, Progress
 from pointerlab.training.trainer import Trainer

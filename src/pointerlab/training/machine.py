@@ -8,7 +8,7 @@ import sys
 import numpy as np
 import torch
 
-from pointerlab.errors import PointerlabError
+from pointerlab.common.errors import PointerlabError
 
 M_TRIM_THRESHOLD, M_MMAP_MAX = -1, -4
 

@@ -16,9 +16,9 @@ from mlflow.exceptions import MlflowException
 from mlflow.utils.time import get_current_time_millis
 from sqlalchemy.exc import SQLAlchemyError
 
-from pointerlab.errors import PointerlabError
-from pointerlab.files import replacing
-from pointerlab.locking import exclusive
+from pointerlab.common.errors import PointerlabError
+from pointerlab.common.files import replacing
+from pointerlab.common.locking import exclusive
 from pointerlab.training.progress import Progress
 
 STORE_ERRORS = MlflowException, SQLAlchemyError

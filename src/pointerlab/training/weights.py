@@ -7,8 +7,8 @@ import safetensors.torch
 from safetensors import SafetensorError
 from torch import Tensor, nn
 
-from pointerlab.errors import InputError
-from pointerlab.files import read_json, replacing_folder, write_atomically, write_json
+from pointerlab.common.errors import InputError
+from pointerlab.common.files import read_json, replacing_folder, write_atomically, write_json
 
 FORMAT = 1
 CONFIG, WEIGHTS = "config.json", "weights.safetensors"

@@ -6,10 +6,10 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from pointerlab.arrays import Array
-from pointerlab.dialogue.batches import Batcher
-from pointerlab.dialogue.models.model import GENERATED, Reply
-from pointerlab.dialogue.vocabulary import START, STOP
+from pointerlab.common.arrays import Array
+from pointerlab.dialogue.data.vocabulary import START, STOP
+from pointerlab.dialogue.models.base import GENERATED, Reply
+from pointerlab.dialogue.models.batches import Batcher
 from pointerlab.kernels.dispatch import on_device
 
 COPIED = "@copy"

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 
-from pointerlab.geometry.config import AnyGeometryConfig, PlusConfig, SequenceConfig
-from pointerlab.geometry.models.delaunay_plus import DelaunayPlus
-from pointerlab.geometry.models.hull_plus import HullPlus
-from pointerlab.geometry.models.lstm import Lstm
-from pointerlab.geometry.models.lstm_attention import LstmAttention
-from pointerlab.geometry.models.model import GeometryModel
-from pointerlab.geometry.models.ptrnet import PtrNet
-from pointerlab.geometry.models.tsp_plus import TspPlus
+from pointerlab.geometry.models.base import GeometryModel
+from pointerlab.geometry.models.config import AnyGeometryConfig, PlusConfig, SequenceConfig
+from pointerlab.geometry.models.lstm.model import Lstm
+from pointerlab.geometry.models.lstm_attn.model import LstmAttention
+from pointerlab.geometry.models.ptrnet.model import PtrNet
+from pointerlab.geometry.models.ptrnet_plus.delaunay import DelaunayPlus
+from pointerlab.geometry.models.ptrnet_plus.hull import HullPlus
+from pointerlab.geometry.models.ptrnet_plus.tsp import TspPlus
 
 MODELS: dict[str, Callable[[SequenceConfig, int], GeometryModel]] = {
     "ptrnet": lambda config, n: PtrNet(config),

@@ -13,11 +13,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from pointerlab.arrays import Array
-from pointerlab.geometry.beam import beam_search
-from pointerlab.geometry.config import BeamConfig, SequenceConfig
-from pointerlab.geometry.instances import END, Solution
-from pointerlab.geometry.models.model import GeometryModel
+from pointerlab.common.arrays import Array
+from pointerlab.geometry.data.instances import END, Solution
+from pointerlab.geometry.models.base import GeometryModel
+from pointerlab.geometry.models.beam import beam_search
+from pointerlab.geometry.models.config import BeamConfig, SequenceConfig
 from pointerlab.geometry.problems.problem import Problem
 
 UNIT_VARIANCE = 12**0.5

@@ -7,11 +7,11 @@ import numba
 import numpy as np
 import shapely
 
-from pointerlab.arrays import Array
-from pointerlab.geometry.instances import END, Solution
+from pointerlab.common.arrays import Array
+from pointerlab.common.tally import UNITS, Tally, Totals
+from pointerlab.geometry.data.instances import END, Solution
+from pointerlab.geometry.data.scaling import THINNEST, as_complex
 from pointerlab.geometry.problems.problem import Problem, Scores, from_lowest, without_closing_repeat
-from pointerlab.geometry.scaling import THINNEST, as_complex
-from pointerlab.tally import UNITS, Tally, Totals
 
 if TYPE_CHECKING:
     from torch import Tensor

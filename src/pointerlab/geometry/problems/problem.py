@@ -4,10 +4,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Literal
 
-from pointerlab.arrays import Array
-from pointerlab.geometry.instances import Solution
-from pointerlab.geometry.scaling import on_one_line
-from pointerlab.tally import Tally, Totals, totals
+from pointerlab.common.arrays import Array
+from pointerlab.common.tally import Tally, Totals, totals
+from pointerlab.geometry.data.instances import Solution
+from pointerlab.geometry.data.scaling import on_one_line
 
 if TYPE_CHECKING:
     from torch import Tensor

@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pointerlab.arrays import Array
-from pointerlab.geometry.instances import END, Solution
+from pointerlab.common.arrays import Array
+from pointerlab.common.tally import UNITS, Tally, Totals
+from pointerlab.geometry.data.instances import END, Solution
+from pointerlab.geometry.data.scaling import as_complex, on_one_line
 from pointerlab.geometry.problems.problem import Problem, Scores, from_lowest, without_closing_repeat
-from pointerlab.geometry.scaling import as_complex, on_one_line
-from pointerlab.geometry.tours import SOLVERS
-from pointerlab.tally import UNITS, Tally, Totals
+from pointerlab.geometry.problems.tours import SOLVERS
 
 if TYPE_CHECKING:
     from torch import Tensor

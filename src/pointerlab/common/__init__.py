@@ -1,0 +1,1 @@
+"""Errors, files, arrays and locks, which every other package may use."""

@@ -1,0 +1,24 @@
+"""Scores example by example. Every metric is a function of their sums, so a sample can be redrawn cheaply."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from pointerlab.common.arrays import Array
+
+Tally = dict[str, Array]
+"""Columns with a row for each reply or instance."""
+
+Totals = Mapping[str, float]
+
+UNITS = "units"
+"""The column that is 1 where a dialogue or an instance begins. These are what a bootstrap draws."""
+
+
+def totals(tally: Tally) -> Totals:
+    return {name: float(column.sum(dtype=np.float64)) for name, column in tally.items()}
+
+
+def percentages(sums: Totals, **ratios: tuple[str, str]) -> dict[str, float]:
+    """Each metric is one column's share of another. One with nothing to average is left out."""
+    return {metric: 100 * sums[part] / sums[whole] for metric, (part, whole) in ratios.items() if sums[whole]}

@@ -1,1 +1,0 @@
-"""Training on users' own data, outside the pipeline."""

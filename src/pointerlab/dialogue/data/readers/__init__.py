@@ -1,0 +1,1 @@
+"""Users' corpora and KBs, in each format that the commands read."""

@@ -1,0 +1,110 @@
+"""A user's corpus as a training task."""
+
+from collections import Counter
+from dataclasses import replace
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from pointerlab.common.console import say
+from pointerlab.common.errors import InputError
+from pointerlab.dialogue.data.conventions import conventions_of
+from pointerlab.dialogue.data.corpus import Dialogue
+from pointerlab.dialogue.data.examples import Examples, build_examples
+from pointerlab.dialogue.data.readers.formats import Corpus, Source, is_archive, read_dialogues
+from pointerlab.dialogue.data.readers.spelling import Speller
+from pointerlab.dialogue.data.vocabulary import TAG_PREFIX
+from pointerlab.experiments.recipe import DialogueRecipe
+
+if TYPE_CHECKING:
+    from pointerlab.training.session import MakeTask
+
+HELD_OUT = 10
+FEWEST_DIALOGUES_OF_AN_ENTITY = 4
+
+
+def dialogue_task(
+    recipe: DialogueRecipe, train: Path, dev: Path | None, entities: Path | None
+) -> tuple["MakeTask", int]:
+    """Also gives the number of turns to train on."""
+    corpus = read_dialogues(Source(train, entities, "train"))
+    dev = dev or (train if is_archive(train) else None)
+    conventions = conventions_of(corpus.answered(), corpus.typed)
+    if dev:
+        # Typed dev text must be read as the trained model will read it.
+        speller = Speller(conventions.style, corpus.types if corpus.typed else _words(corpus.dialogues))
+        other = read_dialogues(Source(dev, entities, "dev"), speller, conventions)
+        held_out = replace(other, types=other.types | corpus.types)
+    else:
+        corpus, held_out = _split(corpus, train)
+    dialogues, gold = corpus.answered(), held_out.with_gold_entities()
+    if not (dialogues and gold):
+        raise InputError(dev if dialogues and dev else train, None, "has no turn with a reply to learn from")
+    examples = build_examples(dialogues, corpus.types)
+    _describe(len(dialogues), examples, sum(len(dialogue.turns) for dialogue in gold))
+
+    def make_task(device: Any) -> Any:
+        from pointerlab.dialogue.models import MODELS
+        from pointerlab.dialogue.models.base import Lexicon
+        from pointerlab.dialogue.models.config import DecodingConfig
+        from pointerlab.dialogue.models.task import DialogueTask, ScoredSet
+        from pointerlab.dialogue.scoring.metrics import score_smd
+        from pointerlab.inference.loading import DialogueDescription
+
+        kind = MODELS[recipe.model.name]
+        replies = dict.fromkeys(" ".join(turn.reply) for dialogue in dialogues for turn in dialogue.turns)
+        words = _without_rare_entities(examples.words, corpus) if kind.copies else examples.words
+        model = kind(recipe.model, Lexicon(words, list(replies) * kind.uses_candidates)).to(device)
+        scored = ScoredSet(build_examples(gold, {}, words), lambda r: score_smd(gold, r, held_out.types))
+        has_entities = any(turn.entities for dialogue in gold for turn in dialogue.turns)
+        merit = ["bleu", "response_accuracy", *["entity_f1"] * has_entities]
+        task = DialogueTask(
+            model,
+            build_examples(dialogues, corpus.types, words),
+            {"": scored},
+            DecodingConfig(record=conventions.style == "kvret"),
+            merit,
+        )
+        return task, DialogueDescription.of(recipe.model, model, conventions)
+
+    return make_task, len(examples)
+
+
+def _words(dialogues: list[Dialogue]) -> set[str]:
+    facts = (fact for dialogue in dialogues for fact in dialogue.facts)
+    said = (turn.user + turn.reply for dialogue in dialogues for turn in dialogue.turns)
+    return set(chain(*facts, *said))
+
+
+def _without_rare_entities(words: list[str], corpus: Corpus) -> list[str]:
+    """A model would learn such a value's one dialogue by heart, where it should learn to copy the unseen."""
+    seen = Counter(word for dialogue in corpus.dialogues for word in _words([dialogue]))
+    return [word for word in words if word not in corpus.types or seen[word] >= FEWEST_DIALOGUES_OF_AN_ENTITY]
+
+
+def _split(corpus: Corpus, path: Path) -> tuple[Corpus, Corpus]:
+    if len(corpus.dialogues) < HELD_OUT:
+        raise InputError(path, None, f"has under {HELD_OUT} dialogues, too few to hold some out; give --dev")
+    kept = [dialogue for number, dialogue in enumerate(corpus.dialogues, 1) if number % HELD_OUT]
+    say("With no --dev, every tenth dialogue is held out to choose the checkpoint.")
+    held_out = corpus.dialogues[HELD_OUT - 1 :: HELD_OUT]
+    return replace(corpus, dialogues=kept), replace(corpus, dialogues=held_out)
+
+
+def _describe(dialogues: int, examples: Examples, dev_turns: int) -> None:
+    is_tag = np.array([word.startswith(TAG_PREFIX) for word in examples.words])[examples.sketch]
+    null_slot = np.repeat(examples.slot_count - 1, examples.sketch_length)
+    lost = int((is_tag & (examples.local_label == null_slot)).sum())
+    say(
+        f"Training on {dialogues:,} dialogues of {len(examples):,} turns, with {len(examples.words):,} "
+        f"words and {examples.fact_count.mean():,.1f} KB lines a turn. Dev has {dev_turns:,} turns."
+    )
+    if entities := int(is_tag.sum()):
+        say(
+            f"The replies name {entities:,} entities. {lost:,} ({lost / entities:.1%}) cannot be copied, "
+            "since they are in neither the KB nor the dialogue so far."
+        )
+    else:
+        say("No reply names an entity, so GLMP will learn to copy nothing. Give a KB, or --entities.")

@@ -1,0 +1,1 @@
+"""The corpora that `source:` can name. Each module sets `DATA_SET`."""

@@ -1,0 +1,73 @@
+"""What a dialogue model provides."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from pointerlab.common.arrays import Array
+from pointerlab.dialogue.data.examples import Examples
+from pointerlab.dialogue.data.vocabulary import UNKNOWN
+from pointerlab.dialogue.models.batches import Batcher
+from pointerlab.dialogue.models.config import DecodingConfig, ModelConfig
+from pointerlab.kernels.dropout import dropout
+
+GENERATED = -1
+SLOTS_AT_ONCE = 1 << 13
+"""In a batch to decode."""
+
+
+class Lexicon(NamedTuple):
+    words: list[str]
+    """The training split's."""
+    candidates: Sequence[str] = ()
+    """Every reply that a model which chooses among replies may give."""
+
+
+class Reply(NamedTuple):
+    text: str
+    sketch: str
+    """The text with a tag for each copied word."""
+    sources: list[int]
+    """For each word, the row of the examples' `slots` that it was copied from, or `GENERATED`."""
+
+
+Decoder = Callable[[Array], list[Reply]]
+"""From the numbers of some turns to their replies."""
+
+
+class DialogueModel(nn.Module, ABC):
+    pads = False
+    """Whether a batch costs as much as if every turn were its longest."""
+    uses_candidates = False
+    copies = False
+    """Whether it can say a word that is not in its vocabulary."""
+    tells_unseen_words_apart = False
+
+    def __init__(self, config: ModelConfig, lexicon: Lexicon) -> None:
+        super().__init__()
+        self.lexicon, self.name = lexicon, config.name
+
+    @abstractmethod
+    def losses(self, batcher: Batcher, turns: Array) -> dict[str, Tensor]:
+        """`loss` is minimised; any others are logged."""
+
+    @abstractmethod
+    def decoder(self, batcher: Batcher, config: DecodingConfig) -> Decoder:
+        """It sees no reply of the turn that it answers, or of a later one."""
+
+    def batcher(self, examples: Examples) -> Batcher:
+        return Batcher(examples, len(self.lexicon.words), next(self.parameters()).device)
+
+    def dropout(self, values: Tensor, rate: float) -> Tensor:
+        return dropout(values, rate if self.training else 0)
+
+    def mask_objects(self, tokens: Tensor, rate: float) -> Tensor:
+        """In training, the first token of some rows of `tokens` becomes the unknown word."""
+        if not self.training:
+            return tokens
+        masked = tokens.clone()
+        masked[:, 0].masked_fill_(torch.rand(len(tokens), device=tokens.device) < rate, UNKNOWN)
+        return masked

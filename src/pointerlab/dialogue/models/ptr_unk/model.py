@@ -1,0 +1,52 @@
+"""The pointer softmax (Gulcehre et al. 2016, section 4): a switch chooses between the vocabulary and a place.
+
+The attention is the distribution over places. An entity that was read is pointed to, at its last mention.
+"""
+
+import numpy as np
+from torch import Tensor, nn
+from torch.nn import functional
+
+from pointerlab.common.arrays import Array
+from pointerlab.dialogue.models.base import GENERATED, Lexicon
+from pointerlab.dialogue.models.batches import Replies
+from pointerlab.dialogue.models.config import Seq2SeqConfig
+from pointerlab.dialogue.models.greedy import likeliest
+from pointerlab.dialogue.models.s2s.model import Source
+from pointerlab.dialogue.models.s2s_attn.model import Seq2SeqAttention
+from pointerlab.kernels.linear import Linear
+from pointerlab.kernels.segments import Segments
+
+
+class PtrUnk(Seq2SeqAttention):
+    copies = True
+
+    def __init__(self, config: Seq2SeqConfig, lexicon: Lexicon) -> None:
+        super().__init__(config, lexicon)
+        self.switch = nn.Sequential(Linear(config.width, config.width), nn.Tanh(), Linear(config.width, 1))
+
+    def joint(self, source: Source, states: Tensor, asking: Segments) -> tuple[Tensor, Tensor]:
+        """log p(word, z = 1) as (T, vocabulary), and log p(place, z = 0) as (T, most words read)."""
+        places, attended = self.attention(source, states, asking)
+        words, generating = self.output(self.dropout(attended, self.config.dropout)), self.switch(attended)
+        return (
+            words.log_softmax(1) + functional.logsigmoid(generating),
+            places.log_softmax(1) + functional.logsigmoid(-generating),
+        )
+
+    def output_losses(self, source: Source, states: Tensor, replies: Replies) -> dict[str, Tensor]:
+        words, places = self.joint(source, states, replies.words)
+        mention = replies.last_mention(source.transcript.objects, source.transcript.words)
+        pointed = replies.words.tensor(replies.is_entity & (mention >= 0))
+        of_place = places.gather(1, replies.words.tensor(mention.clip(0))[:, None])[:, 0]
+        return {"loss": -of_place.where(pointed, words.gather(1, replies.tokens[:, None])[:, 0]).mean()}
+
+    def choose(self, source: Source, states: Tensor, asking: Segments) -> tuple[Array, Array]:
+        (words, places), transcript = self.joint(source, states, asking), source.transcript
+        words = words + self.unsayable
+        copying = (places.amax(1) > words.amax(1)).cpu().numpy()
+        place = transcript.words.offsets[:-1] + likeliest(places)
+        return (
+            np.where(copying, transcript.objects[place], likeliest(words)),
+            np.where(copying, transcript.rows[place], GENERATED),
+        )

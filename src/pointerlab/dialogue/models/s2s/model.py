@@ -1,0 +1,81 @@
+"""Sequence to sequence (Sutskever, Vinyals and Le 2014), over the KB and the history as one run of words.
+
+Shapes: B turns, N words read and T words written in all.
+"""
+
+from typing import NamedTuple
+
+from torch import Tensor, nn, randn
+from torch.nn import functional
+
+from pointerlab.common.arrays import Array
+from pointerlab.dialogue.models.base import GENERATED, Decoder, DialogueModel, Lexicon, Reply
+from pointerlab.dialogue.models.batches import Batcher, Replies, Transcript
+from pointerlab.dialogue.models.config import DecodingConfig, Seq2SeqConfig
+from pointerlab.dialogue.models.greedy import likeliest, unsayable, write
+from pointerlab.kernels.embedding import embedding_sum
+from pointerlab.kernels.linear import Linear
+from pointerlab.kernels.lstm import LSTM
+from pointerlab.kernels.segments import Segments
+
+
+class Source(NamedTuple):
+    transcript: Transcript
+    states: Tensor
+    """(N, width): the encoder's."""
+
+
+class Seq2Seq(DialogueModel):
+    pads = True
+    unsayable: Tensor
+
+    def __init__(self, config: Seq2SeqConfig, lexicon: Lexicon) -> None:
+        super().__init__(config, lexicon)
+        self.config, size, width = config, len(lexicon.words), config.width
+        self.read_embedding, self.write_embedding = (
+            nn.Parameter(config.embedding_scale * randn(size, width)) for _ in range(2)
+        )
+        self.reader, self.writer = LSTM(width), LSTM(width)
+        self.output = Linear(width, size)
+        self.register_buffer("unsayable", unsayable(lexicon.words), persistent=False)
+
+    def embed(self, table: Tensor, tokens: Tensor) -> Tensor:
+        masked = self.mask_objects(tokens[:, None], self.config.unknown_rate)
+        return self.dropout(embedding_sum(table, masked), self.config.dropout)
+
+    def encode(self, transcript: Transcript) -> tuple[Source, tuple[Tensor, Tensor]]:
+        """The encoder's last state is the decoder's first."""
+        states, last = self.reader(self.embed(self.read_embedding, transcript.tokens), transcript.words)
+        return Source(transcript, states), last
+
+    def word_scores(self, source: Source, states: Tensor, asking: Segments) -> Tensor:
+        """(T, vocabulary), from the decoder's states (T, width)."""
+        scores: Tensor = self.output(self.dropout(states, self.config.dropout))
+        return scores
+
+    def output_losses(self, source: Source, states: Tensor, replies: Replies) -> dict[str, Tensor]:
+        return {
+            "loss": functional.cross_entropy(self.word_scores(source, states, replies.words), replies.tokens)
+        }
+
+    def choose(self, source: Source, states: Tensor, asking: Segments) -> tuple[Array, Array | int]:
+        return likeliest(self.word_scores(source, states, asking) + self.unsayable), GENERATED
+
+    def losses(self, batcher: Batcher, turns: Array) -> dict[str, Tensor]:
+        (source, state), replies = self.encode(batcher.transcript(turns)), batcher.replies(turns)
+        states, _ = self.writer(self.embed(self.write_embedding, replies.previous), replies.words, state)
+        return self.output_losses(source, states, replies)
+
+    def decoder(self, batcher: Batcher, config: DecodingConfig) -> Decoder:
+        def reply(turns: Array) -> list[Reply]:
+            source, state = self.encode(batcher.transcript(turns))
+            one_each = source.transcript.words.one_each
+
+            def step(previous: Tensor) -> tuple[Array, Array | int]:
+                nonlocal state
+                states, state = self.writer(self.embed(self.write_embedding, previous), one_each, state)
+                return self.choose(source, states, one_each)
+
+            return write(step, batcher, len(turns), config.longest_reply)
+
+        return reply

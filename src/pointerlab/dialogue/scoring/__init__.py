@@ -1,0 +1,1 @@
+"""The metrics of replies, further tests, and the worst cases."""

@@ -1,0 +1,87 @@
+"""From a user's files to a model's folder."""
+
+import hashlib
+import json
+import math
+import shutil
+from collections.abc import Mapping
+from functools import partial
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from pointerlab.common.errors import PointerlabError
+from pointerlab.common.files import sha256_of
+from pointerlab.experiments.recipe import DialogueRecipe, recipe_of
+
+MODEL_FILES = {"config.json", "weights.safetensors"}
+STEPS, FEWEST_EPOCHS, MOST_EPOCHS = 4000, 1, 200
+"""By default a training takes about this many steps."""
+
+
+def train_model(
+    model: str,
+    train: str | Path,
+    out: str | Path,
+    *,
+    dev: str | Path | None = None,
+    entities: str | Path | None = None,
+    settings: Mapping[str, Any] | None = None,
+    overwrite: bool = False,
+) -> dict[str, float]:
+    """Gives the dev scores of the kept checkpoint. The same call continues a run that was stopped."""
+    out, settings = Path(out).resolve(), settings or {}
+    dev_file, entity_file = (Path(path) if path else None for path in (dev, entities))
+    recipe = recipe_of(model, settings)
+    _check_free(out, overwrite)
+    if isinstance(recipe, DialogueRecipe):
+        from pointerlab.dialogue.data.readers.training_data import dialogue_task
+
+        make_task, examples = dialogue_task(recipe, Path(train), dev_file, entity_file)
+    else:
+        from pointerlab.geometry.data.readers.training_data import geometry_task
+
+        if entities:
+            raise PointerlabError("an entity file applies to dialogue models only")
+        make_task, examples = geometry_task(recipe, str(train), dev_file)
+
+    from pointerlab.training.checkpoints import CheckpointFile
+    from pointerlab.training.fitting import Fitting, fit
+    from pointerlab.training.session import LocalSession
+
+    config = recipe.training
+    if settings.keys().isdisjoint(["epochs", "training.epochs"]):
+        epochs = round(STEPS / math.ceil(examples / config.batch_size))
+        config = config.model_copy(update={"epochs": float(min(max(epochs, FEWEST_EPOCHS), MOST_EPOCHS))})
+    files = {"train": Path(train), "dev": dev_file, "entities": entity_file}
+    hashes = {part: sha256_of(file) for part, file in files.items() if file and file.is_file()}
+    parameters = recipe.model_dump() | {"training": config.model_dump(), "data": Path(train).name}
+    fingerprint = hashlib.sha256(json.dumps([parameters, hashes, version("pointerlab")]).encode()).hexdigest()
+    unfinished = out.with_name(f".{out.name}.unfinished")
+    progress, _ = fit(
+        partial(LocalSession, make_task, config, recipe.seed),
+        Fitting(
+            label=out.name,
+            checkpoint=CheckpointFile(unfinished / "checkpoints", fingerprint),
+            out=unfinished / "model",
+            store=Path.cwd(),
+            experiment="train",
+            parameters=parameters,
+            tags={"sha256": hashes},
+        ),
+    )
+    _check_free(out, overwrite)
+    if out.exists():
+        out.rename(unfinished / "replaced")
+    (unfinished / "model").rename(out)
+    shutil.rmtree(unfinished)
+    return progress.best.values
+
+
+def _check_free(out: Path, overwrite: bool) -> None:
+    names = {path.name for path in out.iterdir()} if out.is_dir() else set()
+    is_no_folder = out.exists() and not out.is_dir()
+    if is_no_folder or names not in (set(), MODEL_FILES) or out == Path.cwd():
+        raise PointerlabError(f"{out} is in use for other things than a model; choose a new folder")
+    if names and not overwrite:
+        raise PointerlabError(f"{out} holds a model already; --force replaces it")

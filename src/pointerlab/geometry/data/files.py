@@ -1,0 +1,99 @@
+"""The authors' format: `x1 y1 x2 y2 ... output 1 4 3 1`, one instance a line, points numbered from 1."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from pointerlab.common.arrays import Array
+from pointerlab.common.errors import InputError
+from pointerlab.common.files import read_lines, read_text
+from pointerlab.geometry.data.instances import Solution
+from pointerlab.geometry.problems.delaunay import TRIANGLE_END
+from pointerlab.geometry.problems.problem import Problem
+
+POINT_NUMBER = re.compile(r"[^\s,;\[\]()\"]+")
+
+
+class Labelled(NamedTuple):
+    points: list[Array]
+    """Each (n, 2). The instances of a file may differ in n."""
+    solutions: list[Solution]
+
+
+def read_labelled(path: Path, problem: Problem) -> Labelled:
+    instances = Labelled([], [])
+    for _, points, solution in stream_labelled(path, problem):
+        instances.points.append(points)
+        instances.solutions.append(solution)
+    if not instances.points:
+        raise InputError(path, None, "holds no instance")
+    return instances
+
+
+def stream_labelled(
+    path: Path, problem: Problem | None, *, labels_needed: bool = True
+) -> Iterator[tuple[int, Array, Solution]]:
+    """Each instance with its line. Unless `labels_needed`, a missing label or another problem's is empty."""
+    labels_began = labels_needed
+    for number, line in enumerate(read_lines(path), 1):
+        if not line.strip():
+            continue
+        coordinates, separator, label = line.lower().partition("output")
+        try:
+            if labels_began and not separator:
+                raise ValueError(
+                    "expected coordinates, the word 'output', then the solution; is the file cut off?"
+                )
+            labels_began = labels_began or bool(separator)
+            points = _points(coordinates)
+            solution = _solution(label, len(points))
+            if (fault := problem and problem.fault_in_label(solution, points)) and labels_needed:
+                raise ValueError(fault)
+        except ValueError as error:
+            raise InputError(path, number, str(error)) from error
+        yield number, points, [] if fault else solution
+
+
+def read_predictions(path: Path, problem: Problem, points: list[Array]) -> list[Solution]:
+    """A solution a line, alone or after `output`. An empty line is a solution if the count needs it."""
+    lines = list(enumerate(read_text(path).lower().removesuffix("\n").split("\n"), 1))
+    filled = [(number, line) for number, line in lines if line.strip()]
+    if len(points) not in (len(lines), len(filled)):
+        raise InputError(path, None, f"has {len(filled)} predictions for {len(points)} instances")
+    predictions = []
+    for (number, line), instance in zip(lines if len(lines) == len(points) else filled, points, strict=True):
+        try:
+            predictions.append(_solution(line.partition("#")[0].rpartition("output")[2], len(instance)))
+            if fault := problem.fault_in_prediction(predictions[-1], instance):
+                raise ValueError(fault)
+        except ValueError as error:
+            raise InputError(path, number, str(error)) from error
+    return predictions
+
+
+def labelled_lines(instances: Labelled, problem: Problem) -> Iterator[str]:
+    for points, solution in zip(*instances, strict=True):
+        yield f"{' '.join(map(repr, points.ravel().tolist()))} output {problem.text(solution)}"
+
+
+def _points(text: str) -> Array:
+    try:
+        values = np.array(text.replace(";", " ").replace(", ", " ").split(), np.float64)
+    except ValueError as error:
+        raise ValueError(f"coordinates are numbers with a decimal point, between spaces ({error})") from error
+    if len(values) % 2 or len(values) < 6:
+        raise ValueError(f"expected x and y for three or more points, found {len(values)} numbers")
+    if not np.isfinite(values).all():
+        raise ValueError("a coordinate is NaN or infinite")
+    return values.reshape(-1, 2)
+
+
+def _solution(text: str, n: int) -> Solution:
+    words = POINT_NUMBER.findall(text.replace(TRIANGLE_END.lower(), " "))
+    for word in words:
+        if not (word.isdecimal() and 1 <= int(word) <= n):
+            raise ValueError(f"expected a point's number from 1 to {n}, found {word[:40]!r}")
+    return list(map(int, words))

@@ -1,0 +1,51 @@
+"""Point sets, with their labels."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import safetensors.numpy
+
+from pointerlab.common.arrays import Array, save_arrays
+
+Solution = list[int]
+"""Point numbers from 1, in the order of the paper's labels."""
+
+END = 0
+"""The position that ends an output. It also pads labels."""
+
+
+@dataclass(frozen=True)
+class Instances:
+    points: Array
+    """(count, n, 2)"""
+    labels: Array
+    """(count, steps): each a solution, then `END` at least once."""
+
+    def __len__(self) -> int:
+        return len(self.points)
+
+    @property
+    def n(self) -> int:
+        return int(self.points.shape[1])
+
+    @property
+    def solutions(self) -> list[Solution]:
+        return unpadded(self.labels)
+
+
+def unpadded(labels: Array) -> list[Solution]:
+    lengths = np.argmax(labels == END, axis=1).tolist()
+    return [row[:length] for row, length in zip(labels.tolist(), lengths, strict=True)]
+
+
+def save_instances(path: Path, groups: list[Instances]) -> None:
+    arrays = {f"{name}.{group.n}": values for group in groups for name, values in vars(group).items()}
+    save_arrays(path, arrays)
+
+
+def load_instances(path: Path) -> list[Instances]:
+    """One group for each n, in rising order."""
+    arrays = safetensors.numpy.load_file(path)
+    sizes = sorted({int(key.split(".")[1]) for key in arrays})
+    return [Instances(arrays[f"points.{n}"], arrays[f"labels.{n}"]) for n in sizes]

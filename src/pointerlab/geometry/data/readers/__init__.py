@@ -1,0 +1,1 @@
+"""Users' points, in each format that the commands read."""

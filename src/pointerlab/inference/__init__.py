@@ -1,0 +1,1 @@
+"""Using a trained model: chat, respond and solve. No stage imports this."""

@@ -1,0 +1,107 @@
+"""What `pointerlab solve` says about each instance."""
+
+import json
+import math
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from pointerlab.common.console import say
+from pointerlab.common.errors import PointerlabError
+from pointerlab.geometry.data.instances import Solution
+from pointerlab.geometry.data.readers.instance import Instance
+from pointerlab.geometry.verdict import comparison, measures
+from pointerlab.inference.solver import NoSolution, Solver
+
+POINTS_AT_ONCE = 20_000
+PERCENTAGES = "gap", "coverage"
+
+
+@dataclass(frozen=True)
+class Answer:
+    problem: str
+    instance: Instance
+    solution: Solution
+    """Empty if there is none, and then `details` has the error."""
+    details: dict[str, Any]
+    reference: Solution = field(default_factory=list)
+
+    def as_json(self) -> str:
+        record: dict[str, Any] = {"solution": self._grouped(self.solution) or None}
+        if self.solution and self.instance.names:
+            record["ids"] = self._grouped(self._names())
+        # JSON has no word for a size past the largest float.
+        return json.dumps(record | {k: None if _overflowed(v) else v for k, v in self.details.items()})
+
+    def as_text(self, one_line: bool) -> str:
+        """On one line, `score` can read it."""
+        if not self.solution:
+            return ""
+        names = list(map(_quoted_if_needed, self._names()))
+        rows = list(map(" ".join, self._grouped(names) if self.problem == "delaunay" else [names]))
+        notes = [f"{name.replace('_', ' ')}: {_figure(name, value)}" for name, value in self.details.items()]
+        if one_line:
+            return f"{', '.join(rows)} # {', '.join(notes)}"
+        return "\n".join([*rows, *(f"# {note}" for note in notes)])
+
+    def _names(self) -> list[str]:
+        return list(map(self.instance.name_of, self.solution))
+
+    def _grouped(self, points: list[Any]) -> list[Any]:
+        if self.problem != "delaunay":
+            return points
+        return [points[start : start + 3] for start in range(0, len(points), 3)]
+
+
+def answers(
+    solver: Solver, instances: Iterable[Instance], beam: int | None, compare: bool
+) -> Iterator[Answer]:
+    problem, learned, warn = solver.problem_name, solver.trained_on[-1], not solver.model.carries_over
+    for batch in _batches(instances):
+        largest = max(len(instance.points) for instance in batch)
+        if largest > 2 * learned and warn:
+            say(f"The model learned on at most {learned} points; it may do badly on {largest}.")
+            warn = False
+        solutions = solver.solve_all([instance.points for instance in batch], beam)
+        for instance, solution in zip(batch, solutions, strict=True):
+            if isinstance(solution, NoSolution):
+                yield Answer(problem, instance, [], {"error": str(solution)})
+                continue
+            try:
+                reference, standing = comparison(problem, instance, solution) if compare else ([], {})
+            except ValueError as error:
+                raise PointerlabError(f"cannot compare: {error}") from error
+            yield Answer(
+                problem, instance, solution, measures(problem, instance, solution) | standing, reference
+            )
+
+
+def _batches(instances: Iterable[Instance]) -> Iterator[list[Instance]]:
+    batch, points = list[Instance](), 0
+    for instance in instances:
+        batch.append(instance)
+        points += len(instance.points)
+        if points >= POINTS_AT_ONCE:
+            yield batch
+            batch, points = [], 0
+    if batch:
+        yield batch
+
+
+def _overflowed(value: object) -> bool:
+    return isinstance(value, float) and not math.isfinite(value)
+
+
+def _quoted_if_needed(name: str) -> str:
+    return json.dumps(name, ensure_ascii=False) if re.search(r'[\s,#"]', name) else name
+
+
+def _figure(name: str, value: object) -> str:
+    if _overflowed(value):
+        return "too large for a float"
+    if name in PERCENTAGES:
+        return f"{value:.2f}%"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return f"{value:.10g}" if isinstance(value, float) else str(value)

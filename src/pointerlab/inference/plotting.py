@@ -1,0 +1,41 @@
+"""A picture of one instance's solution."""
+
+from pathlib import Path
+
+from matplotlib import rc_context
+from matplotlib.collections import LineCollection
+from matplotlib.figure import Figure
+
+from pointerlab.common.errors import PointerlabError
+from pointerlab.common.files import replacing
+from pointerlab.geometry.data.instances import Solution
+from pointerlab.geometry.data.readers.instance import Instance
+from pointerlab.geometry.edges import edges_of
+
+MOST_LABELLED = 100
+LARGEST_DRAWN = 1e300
+
+
+@rc_context({"text.parse_math": False})
+def plot(
+    path: Path, title: str, problem: str, instance: Instance, solution: Solution, reference: Solution
+) -> None:
+    """The format follows the name's ending. `reference` may be empty."""
+    if abs(instance.points).max() > LARGEST_DRAWN:
+        raise PointerlabError(f"cannot draw coordinates larger than {LARGEST_DRAWN:g}")
+    figure, points = Figure((7, 7), layout="constrained"), instance.points
+    axis = figure.add_subplot(title=title)
+    for label, drawn, colour, width in (
+        ("reference", reference, "#c9ced6", 5),
+        ("model", solution, "#1f5fbf", 1.3),
+    ):
+        if segments := [points[[a - 1, b - 1]] for a, b in sorted(edges_of(problem, drawn))]:
+            axis.add_collection(LineCollection(segments, colors=colour, linewidths=width, label=label))
+    axis.plot(*points.T, ".", color="black", markersize=5 if len(points) <= MOST_LABELLED else 2)
+    for number, point in enumerate(points if len(points) <= MOST_LABELLED else [], 1):
+        axis.annotate(instance.name_of(number)[:30], point, (3, 3), textcoords="offset points", fontsize=7)
+    axis.set_aspect(1, "datalim")
+    if len(axis.collections) > 1:
+        figure.legend(loc="outside lower center", ncols=2, frameon=False)
+    with replacing(path) as partial:
+        figure.savefig(partial, format=path.suffix[1:].lower(), dpi=130)

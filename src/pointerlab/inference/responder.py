@@ -1,0 +1,198 @@
+"""A trained model, answering people: in a chat, or over a file of dialogues."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+
+from pointerlab.common.errors import PointerlabError
+from pointerlab.dialogue.data.conventions import Conventions
+from pointerlab.dialogue.data.corpus import SILENCE, Dialogue, object_first, renumbered
+from pointerlab.dialogue.data.examples import Examples, build_examples
+from pointerlab.dialogue.data.readers.conversation import Conversation, KbLine
+from pointerlab.dialogue.data.readers.formats import Source
+from pointerlab.dialogue.data.readers.kb import Entry, entries_of
+from pointerlab.dialogue.data.readers.spelling import Speller, sentence
+from pointerlab.dialogue.models.base import GENERATED, DialogueModel, Reply
+from pointerlab.dialogue.models.config import MOST_DRAFTS, DecodingConfig
+from pointerlab.dialogue.models.decoding import decode
+from pointerlab.kernels.dispatch import plain_operations
+
+SLOTS_A_CHUNK = 200_000
+"""The KB lines and words that are read from a file before their turns are answered."""
+FEW_SLOTS = 300_000
+"""Less work than this, summed over turns, is done before the tuned kernels would have compiled."""
+DRAFTS_FOR_SMD = 96
+LOOKS_TYPED = re.compile(r"[A-Z]|\w[?!.,]$")
+
+
+class Copy(NamedTuple):
+    value: str
+    row: int | None
+    """The KB row that it comes from, counted from 1. None if it comes from the dialogue."""
+    entry: Entry | None
+
+
+class Answer(NamedTuple):
+    text: str
+    sketch: str
+    copies: list[Copy]
+
+
+class Responder:
+    def __init__(self, model: DialogueModel, conventions: Conventions) -> None:
+        self.model, self.conventions = model, conventions
+        self.speller = Speller(conventions.style, model.lexicon.words)
+
+    def decoding(self, typed: bool, drafts: int | None = None) -> DecodingConfig:
+        """A corpus of tokens is decoded as in the tables."""
+        if drafts is not None and not 1 <= drafts <= MOST_DRAFTS:
+            raise PointerlabError(f"a reply has 1 to {MOST_DRAFTS} drafts, not {drafts}")
+        is_smd = self.conventions.style == "kvret"
+        drafts = drafts or (DRAFTS_FOR_SMD if is_smd else 1)
+        return DecodingConfig(record=is_smd, match_relations=typed, drafts=drafts)
+
+    def chat(self, kb: Sequence[Mapping[str, Any] | Sequence[Any]] = ()) -> "Chat":
+        return Chat(self, kb)
+
+    def respond(
+        self, source: Source, batch_size: int | None = None, drafts: int | None = None
+    ) -> Iterator[Answer]:
+        """An answer for each system turn, given the file's own turns before it. A fault is raised first."""
+        work, typed = 0, False
+        for item in source.stream(self.speller, self.conventions):
+            dialogue = item.as_read()[0] if isinstance(item, Conversation) else item
+            work += _slots(dialogue) * len(dialogue.turns)
+            typed = typed or (isinstance(item, Conversation) and not item.tokenised)
+        decoding = self.decoding(typed, drafts)
+        for chunk in _chunks(self._read(source)):
+            examples = build_examples([reading.dialogue for reading in chunk], {}, self.model.lexicon.words)
+            with plain_operations(work < FEW_SLOTS):
+                replies = decode(self.model, examples, decoding, turns_at_once=batch_size)
+            owners = (reading for reading in chunk for _ in reading.dialogue.turns)
+            for turn, (reply, reading) in enumerate(zip(replies, owners, strict=True)):
+                yield reading.answer(reply, examples, turn)
+
+    def reading(self, conversation: Conversation) -> "Reading":
+        dialogue, lines = conversation.as_read()
+        if self.model.tells_unseen_words_apart:
+            return Reading(dialogue, lines, conversation, {})
+        dialogue, originals = self.conventions.stand_ins.put_into(dialogue, self.speller.known)
+        return Reading(dialogue, lines, conversation, originals)
+
+    def _read(self, source: Source) -> Iterator["Reading"]:
+        for item in source.stream(self.speller, self.conventions):
+            if isinstance(item, Conversation):
+                yield Reading(*item.as_read(), None, {}) if item.tokenised else self.reading(item)
+            else:
+                yield Reading(renumbered(self._tidied(item), self.conventions.counts_kb_lines), [], None, {})
+
+    def _tidied(self, dialogue: Dialogue) -> Dialogue:
+        """A file of tokens may still have utterances as they were typed."""
+        own = {token for fact in dialogue.facts for token in fact} | {SILENCE}
+
+        def is_typed(words: list[str]) -> bool:
+            unknown = (w for w in words if w not in own and self.speller.known.get(w.lower()) != w)
+            return any(map(LOOKS_TYPED.search, unknown))
+
+        if not any(is_typed(turn.user) for turn in dialogue.turns):
+            return dialogue
+        conversation = Conversation(self.speller, self.conventions)
+        for token in sorted(own):
+            conversation.phrases.add(token.lower().split("_"), token)
+        turns = [
+            t._replace(user=conversation.tokens(" ".join(t.user))) if is_typed(t.user) else t
+            for t in dialogue.turns
+        ]
+        return replace(dialogue, turns=turns)
+
+
+class Reading(NamedTuple):
+    dialogue: Dialogue
+    lines: list[KbLine]
+    """Empty for a file of tokens, whose facts are all there is."""
+    conversation: Conversation | None
+    """None where the answer is to stay in tokens."""
+    originals: dict[str, str]
+    """Of the stand-ins."""
+
+    def tokens(self, reply: Reply) -> list[str]:
+        return [self.originals.get(token, token) for token in reply.text.split()]
+
+    def answer(self, reply: Reply, examples: Examples, turn: int) -> Answer:
+        words, copies, conversation = list[tuple[str, bool]](), [], self.conversation
+        for token, source in zip(self.tokens(reply), reply.sources, strict=True):
+            fact = source - int(examples.fact_start[turn])
+            if token == SILENCE:
+                continue
+            if source == GENERATED:
+                # A baseline generates values too.
+                shown = conversation and (conversation.spelling.get(token) if "_" in token else None)
+                words.append((shown or (conversation.speller.shown(token) if conversation else token), False))
+                continue
+            if fact >= examples.fact_count[turn]:
+                copies.append(Copy(conversation.as_written(token) if conversation else token, None, None))
+            elif conversation:
+                line = self.lines[fact]
+                value = line.value if object_first(line.fact)[0] == token else conversation.as_written(token)
+                copies.append(Copy(value, line.row, line.entry))
+            else:
+                copies.append(Copy(token, fact + 1, self.dialogue.facts[fact]))
+            words.append((copies[-1].value, True))
+        return Answer(
+            sentence(words) if conversation else " ".join(word for word, _ in words), reply.sketch, copies
+        )
+
+
+class Chat:
+    def __init__(self, responder: Responder, kb: Sequence[Mapping[str, Any] | Sequence[Any]]) -> None:
+        self.responder, self.conversation = responder, Conversation(responder.speller, responder.conventions)
+        self.set_kb(kb)
+
+    def set_kb(self, kb: Sequence[Mapping[str, Any] | Sequence[Any]]) -> None:
+        """The dialogue so far is kept. Each row is a mapping from column to value, or a KB line."""
+        try:
+            entries = entries_of(kb)
+            self.conversation.replace_kb(entries)
+        except ValueError as error:
+            raise PointerlabError(str(error)) from error
+        self.kb = entries
+
+    def restart(self) -> None:
+        self.conversation.turns, self.conversation.typed = [], []
+
+    @torch.inference_mode()
+    def say(self, text: str) -> Answer:
+        """An empty text is a silence."""
+        conversation, model = self.conversation, self.responder.model
+        try:
+            conversation.add_turn(text)
+        except ValueError as error:
+            raise PointerlabError(str(error)) from error
+        reading = self.responder.reading(conversation)
+        examples = build_examples([reading.dialogue], {}, model.lexicon.words)
+        last = len(examples) - 1
+        with plain_operations():
+            [reply] = model.decoder(model.batcher(examples), self.responder.decoding(typed=True))(
+                np.array([last])
+            )
+        conversation.turns[-1] = conversation.turns[-1]._replace(reply=reading.tokens(reply))
+        return reading.answer(reply, examples, last)
+
+
+def _slots(dialogue: Dialogue) -> int:
+    return len(dialogue.facts) + sum(len(turn.user) + len(turn.reply) for turn in dialogue.turns)
+
+
+def _chunks(readings: Iterable[Reading]) -> Iterator[list[Reading]]:
+    chunk, slots = list[Reading](), 0
+    for reading in readings:
+        chunk.append(reading)
+        if (slots := slots + _slots(reading.dialogue)) > SLOTS_A_CHUNK:
+            yield chunk
+            chunk, slots = [], 0
+    if chunk:
+        yield chunk
