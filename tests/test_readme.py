@@ -11,7 +11,10 @@ from pointerlab.reporting.figures import figures_of
 
 ROOT = Path(__file__).parents[1]
 README = (ROOT / "README.md").read_text()
-RESULTS = list(csv.DictReader((ROOT / "reports/paper/results.csv").read_text().splitlines()))
+RESULTS, BEYOND = (
+    list(csv.DictReader((ROOT / "reports" / profile / "results.csv").read_text().splitlines()))
+    for profile in ("paper", "beyond")
+)
 HEADLINE_ROW = re.compile(r"^\| `(\w+)` (\w+) \| `(\S+)`(?: on (\S+))? \| `(\w+)` \| (.+) \|$", re.MULTILINE)
 OWN_ROW = re.compile(r"^\| `(\w+)` (\w+) \| `(\w+)` \| ([^`]+) \|$", re.MULTILINE)
 
@@ -30,7 +33,11 @@ def test_the_table_of_our_own_models_is_what_the_results_say():
     rows = OWN_ROW.findall(README)
     assert len(rows) >= 7
     for task, split, metric, shown in rows:
-        same = [row for row in RESULTS if (row["task"], row["split"], row["metric"]) == (task, split, metric)]
+        same = [
+            row
+            for row in RESULTS + BEYOND
+            if (row["task"], row["split"], row["metric"]) == (task, split, metric)
+        ]
         [own] = [row for row in same if row["model"] in ("glmp-plus", "ptrnet-plus")]
         theirs = [
             r["published"] for r in same if r["published"] and r["model"].startswith(("glmp", "ptrnet"))

@@ -3,6 +3,7 @@ profile: offline
 root: ../..
 published: none
 baseline_seeds: [1, 2, 3]
+headlines: [restaurants, hull]
 
 data:
   restaurants: {source: simulator, train: 800, dev: 100, test: 300}
@@ -42,6 +43,39 @@ runs:
     model: {name: ptrnet, width: 64, attention: 64}
     training: {epochs: 1, batch_size: 256, optimiser: muon, learning_rate: 0.015, clip: 2, evaluations: 2}
     decoding: {beam: 8}
+
+  # The kinds of model that ship in the package.
+  restaurants-plus:
+    domain: dialogue
+    data: restaurants
+    seeds: [1]
+    model: {name: glmp-plus, width: 48, dropout: 0.1, unknown_rate: 0.5}
+    training: {epochs: 3, batch_size: 32, optimiser: soap, learning_rate: 0.006, weight_decay: 0.1, clip: 1, evaluations: 2}
+    decoding: {drafts: 8}
+
+  hull-plus:
+    domain: geometry
+    data: hull
+    seeds: [1]
+    model: {name: ptrnet-plus, width: 16}
+    training: {epochs: 0.25, batch_size: 64, optimiser: soap, learning_rate: 0.003, clip: 1, evaluations: 2}
+    decoding: {beam: 1}
+
+  delaunay-plus:
+    domain: geometry
+    data: delaunay
+    seeds: [1]
+    model: {name: ptrnet-plus, width: 16}
+    training: {epochs: 0.25, batch_size: 64, optimiser: soap, learning_rate: 0.002, clip: 1, evaluations: 2}
+    decoding: {beam: 1}
+
+  tsp-plus:
+    domain: geometry
+    data: tsp
+    seeds: [1]
+    model: {name: ptrnet-plus, width: 32, rounds: 4}
+    training: {epochs: 0.05, batch_size: 32, optimiser: soap, learning_rate: 0.01, weight_decay: 0.01, clip: 1, evaluations: 2}
+    decoding: {beam: 4}
 
 solvers:
   tsp-a1: {data: tsp, algorithm: a1}

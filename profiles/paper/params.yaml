@@ -2,6 +2,22 @@
 profile: paper
 root: ../..
 published: all
+headlines: [babi1-glmp-k1, smd-glmp-k3, delaunay5-ptrnet, tsp10-ptrnet]
+
+# These have no trace to replay. Take a run off the list when it has been run again.
+outdated:
+  [babi1-glmp-k1, babi1-glmp-k3, babi1-glmp-k6, babi1-glmp-k1-no-h, babi1-glmp-k1-no-g, babi1-s2s-attn,
+   babi1-ptr-unk, babi1-mem2seq, babi1-mn, babi1-gmn, babi1-qrn, babi2-glmp-k1, babi2-glmp-k3, babi2-glmp-k6,
+   babi2-glmp-k1-no-h, babi2-glmp-k1-no-g, babi2-s2s-attn, babi2-ptr-unk, babi2-mem2seq, babi2-mn, babi2-gmn,
+   babi2-qrn, babi3-glmp-k1, babi3-glmp-k3, babi3-glmp-k6, babi3-glmp-k1-no-h, babi3-glmp-k1-no-g, babi3-s2s-attn,
+   babi3-ptr-unk, babi3-mem2seq, babi3-mn, babi3-gmn, babi3-qrn, babi4-glmp-k1, babi4-glmp-k3, babi4-glmp-k6,
+   babi4-glmp-k1-no-h, babi4-glmp-k1-no-g, babi4-s2s-attn, babi4-ptr-unk, babi4-mem2seq, babi4-mn, babi4-gmn,
+   babi4-qrn, babi5-glmp-k1, babi5-glmp-k3, babi5-glmp-k6, babi5-glmp-k1-no-h, babi5-glmp-k1-no-g, babi5-s2s-attn,
+   babi5-ptr-unk, babi5-mem2seq, babi5-mn, babi5-gmn, babi5-qrn, smd-glmp-k1, smd-glmp-k3, smd-glmp-k6,
+   smd-glmp-k1-no-h, smd-glmp-k1-no-g, smd-s2s, smd-s2s-attn, smd-ptr-unk, smd-mem2seq, hull50-ptrnet,
+   hull5-50-ptrnet, delaunay5-ptrnet, delaunay10-ptrnet, delaunay50-ptrnet, tsp5-ptrnet, tsp10-ptrnet,
+   tsp5-20-ptrnet, tsp50-a1-ptrnet, tsp50-a3-ptrnet, hull5-lstm, hull10-lstm, hull50-lstm, hull50-lstm-attn,
+   tsp-optimal, tsp-a1, tsp-a2, tsp-a3]
 
 data:
   babi1: {source: babi, task: 1}
@@ -10,7 +26,6 @@ data:
   babi4: {source: babi, task: 4}
   babi5: {source: babi, task: 5}
   smd: {source: smd}
-  restaurants: {source: simulator, train: 1000, dev: 100, test: 500}
   hull5: {source: points, problem: hull, n: 5}
   hull10: {source: points, problem: hull, n: 10}
   hull50: {source: points, problem: hull, n: 50}
@@ -23,21 +38,6 @@ data:
   tsp50-a1: {source: points, problem: tsp, n: 50, teacher: a1, train: 500000, dev: 1000, test: 5000}
   tsp50-a3: {source: points, problem: tsp, n: 50, teacher: a3, train: 500000, dev: 1000, test: 5000}
   tsp5-20: {source: points, problem: tsp, n: 5, up_to: 20, dev: 8000, test: 5000, test_sizes: [5, 10, 20, 25, 30, 40, 50]}
-  hull-any:
-    {source: points, problem: hull, n: 5, up_to: 50, train: 460000, dev: 9200, test: 5000,
-     test_sizes: [5, 10, 50, 100, 200, 500], test_shapes: [gaussian, clustered, stretched]}
-  delaunay-any:
-    {source: points, problem: delaunay, n: 5, up_to: 50, train: 230000, dev: 2300, test: 5000, further_test: 1000,
-     test_sizes: [5, 10, 50, 200], test_shapes: [gaussian, clustered, stretched]}
-  tsp20-50:
-    {source: points, problem: tsp, n: 20, up_to: 50, teacher: ils, varied: 0.4, train: 248000, dev: 1550, test: 5000, further_test: 1000,
-     test_sizes: [5, 10, 20, 50, 100], test_shapes: [gaussian, clustered, stretched], tsplib: [att48, berlin52, eil51, ulysses16]}
-  tsp-few:
-    {source: points, problem: tsp, n: 20, up_to: 50, teacher: ils, varied: 0.4, train: 24800, dev: 310, test: 500, further_test: 200,
-     test_sizes: [20, 50, 100], test_shapes: [gaussian, clustered, stretched]}
-  tsp-few-uniform:
-    {source: points, problem: tsp, n: 20, up_to: 50, teacher: ils, train: 24800, dev: 310, test: 500, further_test: 200,
-     test_sizes: [20, 50, 100], test_shapes: [gaussian, clustered, stretched]}
 
 solvers:
   tsp-optimal: {data: tsp5-20, algorithm: optimal, sizes: [5, 10, 20]}
@@ -45,7 +45,7 @@ solvers:
   tsp-a2: {data: tsp5-20, algorithm: a2}
   tsp-a3: {data: tsp5-20, algorithm: a3}
 
-bundled: {babi5: babi5-glmp-plus, smd: smd-glmp-plus, hull: hull-plus, delaunay: delaunay-plus, tsp: tsp-plus}
+bundled: {}
 
 causes:
   hull/*/ptrnet/*/area: >-
@@ -715,285 +715,3 @@ runs:
     model: {name: lstm-attn, width: 64, attention: 64, gate_spread: 1}
     training: {epochs: 0.5, batch_size: 128, optimiser: soap, learning_rate: 0.015, weight_decay: 0.005, clip: 2}
     decoding: {beam: 8}
-
-  # Our own models, each followed by its ablations.
-  hull-plus:
-    domain: geometry
-    data: hull-any
-    seeds: [1]
-    model: {name: ptrnet-plus, width: 16}
-    training: {epochs: 1, batch_size: 64, optimiser: soap, learning_rate: 0.003, clip: 1, evaluations: 2}
-    decoding: {beam: 1}
-
-  hull-plus-no-direct:
-    domain: geometry
-    data: hull-any
-    label: ptrnet-plus-no-direct
-    seeds: [1]
-    model: {name: ptrnet-plus, width: 16, direct: false}
-    training: {epochs: 1, batch_size: 64, optimiser: soap, learning_rate: 0.003, clip: 1, evaluations: 2}
-    decoding: {beam: 1}
-
-  hull-plus-no-spread:
-    domain: geometry
-    data: hull-any
-    label: ptrnet-plus-no-spread
-    seeds: [1]
-    model: {name: ptrnet-plus, width: 16, even_spread: false}
-    training: {epochs: 1, batch_size: 64, optimiser: soap, learning_rate: 0.003, clip: 1, evaluations: 2}
-    decoding: {beam: 1}
-
-  hull-plus-raw:
-    domain: geometry
-    data: hull-any
-    label: ptrnet-plus-raw
-    seeds: [1]
-    model: {name: ptrnet-plus, width: 16, inputs: raw, direct: false}
-    training: {epochs: 1, batch_size: 64, optimiser: soap, learning_rate: 0.003, clip: 1, evaluations: 2}
-    decoding: {beam: 1}
-
-  hull-plus-best:
-    domain: geometry
-    data: hull-any
-    label: ptrnet-plus-best
-    seeds: [1]
-    model: {name: ptrnet-plus, inputs: best}
-    training: {epochs: 0.1, batch_size: 64, optimiser: soap, learning_rate: 0.003, clip: 1, evaluations: 2}
-    decoding: {beam: 1}
-
-  delaunay-plus:
-    domain: geometry
-    data: delaunay-any
-    seeds: [1]
-    model: {name: ptrnet-plus, width: 16}
-    training: {epochs: 1, batch_size: 16, optimiser: soap, learning_rate: 0.002, clip: 1, evaluations: 2}
-    decoding: {beam: 1}
-
-  delaunay-plus-no-direct:
-    domain: geometry
-    data: delaunay-any
-    label: ptrnet-plus-no-direct
-    seeds: [1]
-    model: {name: ptrnet-plus, width: 16, direct: false}
-    training: {epochs: 1, batch_size: 16, optimiser: soap, learning_rate: 0.002, clip: 1, evaluations: 2}
-    decoding: {beam: 1}
-
-  delaunay-plus-raw:
-    domain: geometry
-    data: delaunay-any
-    label: ptrnet-plus-raw
-    seeds: [1]
-    model: {name: ptrnet-plus, width: 16, inputs: raw, direct: false}
-    training: {epochs: 1, batch_size: 16, optimiser: soap, learning_rate: 0.002, clip: 1, evaluations: 2}
-    decoding: {beam: 1}
-
-  delaunay-plus-best:
-    domain: geometry
-    data: delaunay-any
-    label: ptrnet-plus-best
-    seeds: [1]
-    model: {name: ptrnet-plus, inputs: best}
-    training: {epochs: 0.1, batch_size: 16, optimiser: soap, learning_rate: 0.002, clip: 1, evaluations: 2}
-    decoding: {beam: 1}
-
-  tsp-plus:
-    domain: geometry
-    data: tsp20-50
-    seeds: [1]
-    model: {name: ptrnet-plus, width: 64, rounds: 16}
-    training: {epochs: 1, batch_size: 16, optimiser: soap, learning_rate: 0.005, weight_decay: 0.01, clip: 1, evaluations: 2}
-    decoding: {beam: 1024}
-    further_tests: [greedy]
-
-  tsp-plus-short:
-    domain: geometry
-    data: tsp-few
-    label: ptrnet-plus-short
-    seeds: [1]
-    model: {name: ptrnet-plus, width: 32, rounds: 16}
-    training: {epochs: 1, batch_size: 16, optimiser: soap, learning_rate: 0.01, weight_decay: 0.01, clip: 1, evaluations: 1}
-    decoding: {beam: 1024}
-    further_tests: [greedy]
-
-  tsp-plus-raw:
-    domain: geometry
-    data: tsp-few
-    label: ptrnet-plus-raw
-    seeds: [1]
-    model: {name: ptrnet-plus, width: 32, rounds: 16, inputs: raw}
-    training: {epochs: 1, batch_size: 16, optimiser: soap, learning_rate: 0.01, weight_decay: 0.01, clip: 1, evaluations: 1}
-    decoding: {beam: 1024}
-    further_tests: [greedy]
-
-  tsp-plus-best:
-    domain: geometry
-    data: tsp-few
-    label: ptrnet-plus-best
-    seeds: [1]
-    model: {name: ptrnet-plus, inputs: best}
-    training: {epochs: 1, batch_size: 16, optimiser: soap, learning_rate: 0.01, weight_decay: 0.01, clip: 1, evaluations: 1}
-    decoding: {beam: 1024}
-    further_tests: [greedy]
-
-  tsp-plus-uniform:
-    domain: geometry
-    data: tsp-few-uniform
-    label: ptrnet-plus-uniform
-    seeds: [1]
-    model: {name: ptrnet-plus, width: 32, rounds: 16}
-    training: {epochs: 1, batch_size: 16, optimiser: soap, learning_rate: 0.01, weight_decay: 0.01, clip: 1, evaluations: 1}
-    decoding: {beam: 1024}
-    further_tests: [greedy]
-
-  babi1-glmp-plus:
-    domain: dialogue
-    data: babi1
-    seeds: [1]
-    model: {name: glmp-plus, width: 48, dropout: 0.1, unknown_rate: 0.5}
-    training: {epochs: 10, batch_size: 32, optimiser: soap, learning_rate: 0.006, weight_decay: 0.1, clip: 1, evaluations: 2}
-    decoding: {}
-    further_tests: [grounding]
-
-  babi2-glmp-plus:
-    domain: dialogue
-    data: babi2
-    seeds: [1]
-    model: {name: glmp-plus, width: 48, dropout: 0.1, unknown_rate: 0.5}
-    training: {epochs: 3, batch_size: 32, optimiser: soap, learning_rate: 0.006, weight_decay: 0.1, clip: 1, evaluations: 2}
-    decoding: {}
-    further_tests: [grounding]
-
-  babi3-glmp-plus:
-    domain: dialogue
-    data: babi3
-    seeds: [1]
-    model: {name: glmp-plus, width: 48, dropout: 0.1, unknown_rate: 0.5}
-    training: {epochs: 4, batch_size: 32, optimiser: soap, learning_rate: 0.006, weight_decay: 0.1, clip: 1, evaluations: 2}
-    decoding: {}
-    further_tests: [grounding, shuffled]
-
-  babi4-glmp-plus:
-    domain: dialogue
-    data: babi4
-    seeds: [1]
-    model: {name: glmp-plus, width: 48, dropout: 0.1, unknown_rate: 0.5}
-    training: {epochs: 5, batch_size: 32, optimiser: soap, learning_rate: 0.006, weight_decay: 0.1, clip: 1, evaluations: 2}
-    decoding: {}
-    further_tests: [grounding, shuffled]
-
-  babi5-glmp-plus:
-    domain: dialogue
-    data: babi5
-    seeds: [1]
-    model: {name: glmp-plus, width: 48, dropout: 0.1, unknown_rate: 0.5}
-    training: {epochs: 4, batch_size: 32, optimiser: soap, learning_rate: 0.006, weight_decay: 0.1, clip: 1, evaluations: 2}
-    decoding: {}
-    further_tests: [grounding, shuffled]
-
-  babi3-glmp-plus-no-match-flags:
-    domain: dialogue
-    data: babi3
-    label: glmp-plus-no-match-flags
-    seeds: [1]
-    model: {name: glmp-plus, width: 48, dropout: 0.1, unknown_rate: 0.5, match_flags: false}
-    training: {epochs: 4, batch_size: 32, optimiser: soap, learning_rate: 0.006, weight_decay: 0.1, clip: 1, evaluations: 2}
-    decoding: {}
-
-  babi3-glmp-plus-no-rounds:
-    domain: dialogue
-    data: babi3
-    label: glmp-plus-no-rounds
-    seeds: [1]
-    model: {name: glmp-plus, width: 48, dropout: 0.1, unknown_rate: 0.5, rounds: 0}
-    training: {epochs: 4, batch_size: 32, optimiser: soap, learning_rate: 0.006, weight_decay: 0.1, clip: 1, evaluations: 2}
-    decoding: {}
-
-  babi3-glmp-plus-no-hiding:
-    domain: dialogue
-    data: babi3
-    label: glmp-plus-no-hiding
-    seeds: [1]
-    model: {name: glmp-plus, width: 48, dropout: 0.1, unknown_rate: 0, word_dropout: 0}
-    training: {epochs: 4, batch_size: 32, optimiser: soap, learning_rate: 0.006, weight_decay: 0.1, clip: 1, evaluations: 2}
-    decoding: {}
-
-  restaurants-glmp-plus:
-    domain: dialogue
-    data: restaurants
-    seeds: [1]
-    model: {name: glmp-plus, width: 48, dropout: 0.1, unknown_rate: 0.5}
-    training: {epochs: 5, batch_size: 32, optimiser: soap, learning_rate: 0.006, weight_decay: 0.1, clip: 1, evaluations: 2}
-    decoding: {}
-    further_tests: [grounding, shuffled, tenfold]
-
-  restaurants-glmp-k3:
-    domain: dialogue
-    data: restaurants
-    seeds: [1]
-    model: {name: glmp, hops: 3, width: 64, embedding_scale: 0.3}
-    training: {epochs: 15, batch_size: 32, learning_rate: 0.006, evaluations: 3}
-    decoding: {}
-    further_tests: [grounding, shuffled, tenfold]
-
-  smd-glmp-plus:
-    domain: dialogue
-    data: smd
-    seeds: [1, 2, 3]
-    model: {name: glmp-plus, width: 96, global_pointer: true, dropout: 0.25, label_smoothing: 0.1}
-    training: {epochs: 13, batch_size: 32, optimiser: soap, learning_rate: 0.004, weight_decay: 0.1, clip: 1, evaluations: 1}
-    decoding: {drafts: 96}
-    further_tests: [greedy, grounding, shuffled]
-
-  smd-glmp-plus-no-global:
-    domain: dialogue
-    data: smd
-    label: glmp-plus-no-global
-    seeds: [1]
-    model: {name: glmp-plus, width: 96, dropout: 0.25, label_smoothing: 0.1}
-    training: {epochs: 13, batch_size: 32, optimiser: soap, learning_rate: 0.004, weight_decay: 0.1, clip: 1, evaluations: 1}
-    decoding: {drafts: 96}
-
-  smd-glmp-plus-no-feedback:
-    domain: dialogue
-    data: smd
-    label: glmp-plus-no-feedback
-    seeds: [1, 2, 3]
-    model: {name: glmp-plus, width: 96, global_pointer: true, dropout: 0.25, label_smoothing: 0.1, copy_feedback: false}
-    training: {epochs: 13, batch_size: 32, optimiser: soap, learning_rate: 0.004, weight_decay: 0.1, clip: 1, evaluations: 1}
-    decoding: {drafts: 96}
-
-  smd-glmp-plus-no-rounds:
-    domain: dialogue
-    data: smd
-    label: glmp-plus-no-rounds
-    seeds: [1]
-    model: {name: glmp-plus, width: 96, global_pointer: true, dropout: 0.25, label_smoothing: 0.1, rounds: 0}
-    training: {epochs: 13, batch_size: 32, optimiser: soap, learning_rate: 0.004, weight_decay: 0.1, clip: 1, evaluations: 1}
-    decoding: {drafts: 96}
-
-  smd-glmp-plus-no-reply-flags:
-    domain: dialogue
-    data: smd
-    label: glmp-plus-no-reply-flags
-    seeds: [1, 2, 3]
-    model: {name: glmp-plus, width: 96, global_pointer: true, dropout: 0.25, label_smoothing: 0.1, reply_flags: false}
-    training: {epochs: 13, batch_size: 32, optimiser: soap, learning_rate: 0.004, weight_decay: 0.1, clip: 1, evaluations: 1}
-    decoding: {drafts: 96}
-
-  smd-glmp-plus-no-match-flags:
-    domain: dialogue
-    data: smd
-    label: glmp-plus-no-match-flags
-    seeds: [1]
-    model: {name: glmp-plus, width: 96, global_pointer: true, dropout: 0.25, label_smoothing: 0.1, match_flags: false}
-    training: {epochs: 13, batch_size: 32, optimiser: soap, learning_rate: 0.004, weight_decay: 0.1, clip: 1, evaluations: 1}
-    decoding: {drafts: 96}
-
-  smd-glmp-plus-no-smoothing:
-    domain: dialogue
-    data: smd
-    label: glmp-plus-no-smoothing
-    seeds: [1, 2, 3]
-    model: {name: glmp-plus, width: 96, global_pointer: true, dropout: 0.25}
-    training: {epochs: 13, batch_size: 32, optimiser: soap, learning_rate: 0.004, weight_decay: 0.1, clip: 1, evaluations: 1}
-    decoding: {drafts: 96}

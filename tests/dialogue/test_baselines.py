@@ -2,22 +2,21 @@
 
 from contextlib import nullcontext
 from dataclasses import replace
+from pkgutil import resolve_name
 
 import numpy as np
 import pytest
 import torch
-from pydantic import TypeAdapter
+from pointerlab.dialogue.renaming import with_renamed
 
 from pointerlab.dialogue.data.corpus import Dialogue, Turn
 from pointerlab.dialogue.data.examples import build_examples
 from pointerlab.dialogue.data.sets.simulator import entity_types, simulate
 from pointerlab.dialogue.data.vocabulary import NULL, START, STOP
-from pointerlab.dialogue.models import MODELS
 from pointerlab.dialogue.models.base import GENERATED, Lexicon
-from pointerlab.dialogue.models.config import AnyModelConfig, DecodingConfig
+from pointerlab.dialogue.models.config import MODELS, DecodingConfig
 from pointerlab.dialogue.models.decoding import decode
 from pointerlab.dialogue.models.task import DialogueTask
-from pointerlab.dialogue.renaming import with_renamed
 from pointerlab.dialogue.scoring.inspection import slot_text
 from pointerlab.kernels.dispatch import plain_operations
 from pointerlab.training.config import TrainingConfig
@@ -40,8 +39,8 @@ def build(name, lexicon=None, **settings):
     torch.manual_seed(0)
     settings = {"name": name, "width": WIDTH, "unknown_rate": 0.0} | settings
     settings |= {"dropout": 0.0} if name in ("s2s", "s2s-attn", "ptr-unk") else {}
-    config = TypeAdapter(AnyModelConfig).validate_python(settings)
-    return MODELS[name](config, lexicon or Lexicon(EXAMPLES.words, CANDIDATES))
+    config = MODELS[name].model_validate(settings)
+    return resolve_name(config.network_path())(config, lexicon or Lexicon(EXAMPLES.words, CANDIDATES))
 
 
 def lines_before(dialogue, index):

@@ -12,8 +12,9 @@ from pointerlab.dialogue.data.sets.simulator import entity_types, simulate
 from pointerlab.dialogue.data.vocabulary import START, STOP, TAG_PREFIX
 from pointerlab.dialogue.models.base import Lexicon
 from pointerlab.dialogue.models.batches import Batcher
-from pointerlab.dialogue.models.config import DecodingConfig, GlmpConfig
+from pointerlab.dialogue.models.config import DecodingConfig
 from pointerlab.dialogue.models.decoding import decode
+from pointerlab.dialogue.models.glmp import GlmpConfig
 from pointerlab.dialogue.models.glmp.model import Glmp
 from pointerlab.kernels.dispatch import plain_operations
 

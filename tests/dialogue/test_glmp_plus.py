@@ -11,14 +11,15 @@ from pointerlab.dialogue.data.corpus import Dialogue, Turn
 from pointerlab.dialogue.data.examples import build_examples
 from pointerlab.dialogue.data.sets.simulator import entity_types, simulate
 from pointerlab.dialogue.models.base import GENERATED, Lexicon
-from pointerlab.dialogue.models.config import DecodingConfig, GlmpPlusConfig
+from pointerlab.dialogue.models.config import DecodingConfig
 from pointerlab.dialogue.models.decoding import decode
+from pointerlab.dialogue.models.glmp_plus import GlmpPlusConfig
 from pointerlab.dialogue.models.glmp_plus.consensus import most_typical
 from pointerlab.dialogue.models.glmp_plus.mentions import AGES, Mentions
 from pointerlab.dialogue.models.glmp_plus.model import GlmpPlus
 from pointerlab.dialogue.models.task import DialogueTask
 from pointerlab.dialogue.scoring.inspection import slot_text
-from pointerlab.dialogue.scoring.metrics import score_babi, tally_grounding
+from pointerlab.dialogue.scoring.metrics import SCORERS, tally_grounding
 from pointerlab.dialogue.scoring.shuffling import with_shuffled_facts
 from pointerlab.kernels.dispatch import plain_operations
 from pointerlab.training.config import TrainingConfig
@@ -114,7 +115,7 @@ def test_it_finds_an_unseen_names_row_in_a_larger_kb(drafts):
     blind = [replace(d, turns=[d.turns[0]._replace(reply=["?"])]) for d in dialogues]
     examples, config = build_examples(blind, {}, model.lexicon.words), DecodingConfig(drafts=drafts)
     replies = decode(model, examples, config)
-    assert score_babi(dialogues, [reply.text for reply in replies])["response_accuracy"] == 100
+    assert SCORERS["babi"].score(dialogues, [reply.text for reply in replies], {})["response_accuracy"] == 100
     assert decode(model, examples, config, slots_at_once=1) == replies
     name, _, _, room = replies[0].text.split()
     assert (replies[0].sketch, replies[0].sources[1:3]) == ("@name is in @room", [GENERATED] * 2)

@@ -1,4 +1,5 @@
 import math
+from functools import partial
 
 import pytest
 
@@ -6,8 +7,9 @@ from pointerlab.common.errors import PointerlabError
 from pointerlab.common.tally import totals
 from pointerlab.dialogue.data.corpus import Dialogue, Turn, read_corpus
 from pointerlab.dialogue.data.entities import read_kvret_entities
-from pointerlab.dialogue.scoring.metrics import score_babi, score_smd, summarise_smd, tally_smd
+from pointerlab.dialogue.scoring.metrics import SCORERS, summarise_smd, tally_smd
 
+score_babi, score_smd = partial(SCORERS["babi"].score, entities={}), SCORERS["smd"].score
 ENTITIES = {"noon": "time", "dusk": "time", "sleet": "weather"}
 
 

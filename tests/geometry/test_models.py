@@ -8,17 +8,23 @@ import pytest
 import torch
 
 from pointerlab.geometry.data.generate import generate
-from pointerlab.geometry.models import MODELS, build_model
 from pointerlab.geometry.models.beam import beam_search
-from pointerlab.geometry.models.config import SequenceConfig
+from pointerlab.geometry.models.config import MODELS
+from pointerlab.geometry.models.folder import GeometryDescription
 from pointerlab.geometry.problems import PROBLEMS
 from pointerlab.kernels.dispatch import plain_operations
+
+PAPERS_MODELS = sorted(MODELS.keys() - {"ptrnet-plus"})
+
+
+def build_model(config, problem, n):
+    return GeometryDescription(model=config, problem=problem, sizes=[n, n]).build()
 
 
 def built(kind, n):
     torch.manual_seed(0)
     return build_model(
-        SequenceConfig(name=kind, width=16, attention=10, embedding=6, uniform_init=0.5), "hull", n
+        MODELS[kind](name=kind, width=16, attention=10, embedding=6, uniform_init=0.5), "hull", n
     )
 
 
@@ -52,7 +58,7 @@ def log_likelihood_by_hand(kind, model, points, solution):
 
 @pytest.mark.parametrize("operations", [nullcontext, plain_operations])
 @pytest.mark.parametrize("name", PROBLEMS)
-@pytest.mark.parametrize("kind", MODELS)
+@pytest.mark.parametrize("kind", PAPERS_MODELS)
 def test_loss_and_gradients_follow_the_equations(kind, name, operations):
     model, instances = built(kind, 7), generate(PROBLEMS[name], 7, 4, "train", seed=0)
     points = torch.from_numpy(instances.points)
@@ -103,7 +109,7 @@ def likeliest(model, points, outputs):
     ],
     ids=["hull", "tsp"],
 )
-@pytest.mark.parametrize("kind", MODELS)
+@pytest.mark.parametrize("kind", PAPERS_MODELS)
 def test_a_wide_beam_finds_the_likeliest_output(kind, name, n, outputs):
     model, points = half_trained(name, n, kind), generate(PROBLEMS[name], n, 12, "test", seed=0).points
     expected = [likeliest(model, instance, outputs) for instance in points]
@@ -126,6 +132,6 @@ def test_even_an_untrained_model_gives_valid_tours():
 
 
 def test_spread_gates_start_from_forgetting_to_keeping():
-    config = SequenceConfig(name="ptrnet", width=5, gate_spread=1.0, uniform_init=1e-9)
+    config = MODELS["ptrnet"](name="ptrnet", width=5, gate_spread=1.0, uniform_init=1e-9)
     admit, keep, *_ = build_model(config, "hull", 5).encoder.bias_ih_l0.sigmoid().chunk(4)
     torch.testing.assert_close((keep, admit), (torch.linspace(0.02, 0.98, 5), torch.linspace(0.98, 0.02, 5)))

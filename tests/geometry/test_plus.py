@@ -12,8 +12,9 @@ from scipy.spatial import ConvexHull, Delaunay, KDTree
 
 from pointerlab.geometry.data.generate import generate
 from pointerlab.geometry.data.scaling import in_unit_square
-from pointerlab.geometry.models import build_model
-from pointerlab.geometry.models.config import BeamConfig, PlusConfig
+from pointerlab.geometry.models.config import BeamConfig
+from pointerlab.geometry.models.folder import GeometryDescription
+from pointerlab.geometry.models.ptrnet_plus import PlusConfig
 from pointerlab.geometry.models.ptrnet_plus.neighbours import graph_of
 from pointerlab.geometry.models.ptrnet_plus.tour_search import search_tours
 from pointerlab.geometry.models.ptrnet_plus.tsp import NEAREST
@@ -35,7 +36,8 @@ AWKWARD = {
 
 def built(problem, **settings):
     torch.manual_seed(0)
-    return build_model(PlusConfig(name="ptrnet-plus", width=16, rounds=3, **settings), problem, 5)
+    config = PlusConfig(name="ptrnet-plus", width=16, rounds=3, **settings)
+    return GeometryDescription(model=config, problem=problem, sizes=[5, 5]).build()
 
 
 def length(points, tour):

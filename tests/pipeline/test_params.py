@@ -2,11 +2,10 @@ import re
 from pathlib import Path
 
 import pytest
-from ruamel.yaml import YAML
 
 from pointerlab.common.errors import PointerlabError
+from pointerlab.pipeline.download import downloads_of
 from pointerlab.pipeline.profile import Profile, in_rotation
-from pointerlab.pipeline.sources import sources
 
 ROOT = Path(__file__).parents[2]
 
@@ -30,12 +29,27 @@ ROOT = Path(__file__).parents[2]
         ("data: talk", "data: chat", "runs.talk.data: chat is not one of talk, points"),
         ("data: talk", "data: points", "runs.talk.data: points is not dialogue data"),
         ("up_to: 6", "up_to: 61", "data.points: exact tours are computed only up to n = 60"),
-        ("problem: tsp", "problem: hull, teacher: a1", "only tsp has a choice of teacher"),
-        ("problem: tsp", "problem: hull", "solvers.greedy.data: points is not one of the tsp data sets"),
-        ("algorithm: a1", "algorithm: a1, sizes: [5]", "solvers.greedy.sizes: points tests only [6]"),
+        ("problem: tsp", "problem: hull, teacher: a1", "the solvers of hull are optimal, not a1"),
+        ("problem: tsp", "problem: hull", "solvers.greedy: points is not a data set of tours"),
+        ("algorithm: a1", "algorithm: a1, sizes: [5]", "solvers.greedy: points tests only the sizes [6]"),
         ("{greedy:", "{tour:", "solvers.tour: a run has the same name"),
         ("name: ptrnet", "name: lstm", "runs.tour: lstm trains and is tested on one n only"),
-        ("name: glmp", "name: gmlp", "params.yaml:13: runs.talk.model: Input tag 'gmlp' found"),
+        (
+            "name: glmp",
+            "name: gmlp",
+            "params.yaml:13: runs.talk.model: name must be one of glmp, glmp-plus, gmn",
+        ),
+        (
+            "source: simulator",
+            "source: camera",
+            "params.yaml:6: data.talk: source must be one of babi, simulator, smd",
+        ),
+        (
+            "problem: tsp",
+            "problem: knot",
+            "data.points.problem: must be one of delaunay, hull, tsp, but is 'knot'",
+        ),
+        ("root: .", "root: .\noutdated: [walk]", "outdated: there is no run walk"),
         ("name: glmp", "name: qrn", "params.yaml:13: runs.talk.model.hops: unknown parameter"),
         ("domain: geometry", "domain: maths", "runs.tour: Input tag 'maths' found using 'domain'"),
         ("  tour:", "  tour; ls:", "runs.tour; ls: String should match pattern"),
@@ -72,23 +86,17 @@ def test_patterns_pick_runs(tmp_path, small_params):
         profile.runs_matching("hull")
 
 
-def test_the_profiles_share_their_stages_and_no_output(monkeypatch):
+def test_the_profiles_share_no_output_and_only_the_long_ones_may_be_outdated(monkeypatch):
     monkeypatch.chdir(ROOT)
-    core, offline, paper = profiles = [Profile.named(name) for name in ("core", "offline", "paper")]
-    assert {(profile.folder / "dvc.yaml").resolve() for profile in profiles} == {ROOT.resolve() / "dvc.yaml"}
-    assert len({folder for profile in profiles for folder in (profile.artifacts, profile.reports)}) == 6
-    assert offline.params.published == "none"
-    assert not any(map(sources, offline.params.data.values()))
-    assert all(any(map(sources, profile.params.data.values())) for profile in (core, paper))
+    core, offline, paper, beyond = profiles = list(map(Profile.named, ("core", "offline", "paper", "beyond")))
+    assert len({folder for profile in profiles for folder in (profile.artifacts, profile.reports)}) == 8
+    assert (offline.params.published, downloads_of(offline)) == ("none", [])
+    assert core.params.outdated == offline.params.outdated == []
 
+    def own_models(profile):
+        return {run.model.name for run in profile.params.runs.values() if run.model.name.endswith("-plus")}
 
-def test_the_code_hash_covers_what_dvc_watches(monkeypatch):
-    monkeypatch.chdir(ROOT)
-    deps = YAML(typ="safe").load(ROOT / "dvc.yaml")["stages"]["train"]["do"]["deps"]
-    watched = {dep.replace("${item.domain}", "geometry").partition("src/pointerlab/")[2] for dep in deps} - {
-        ""
-    }
-    assert watched == set(Profile.named("core").code_of("geometry"))
+    assert not own_models(paper) and own_models(offline) == own_models(beyond) == {"glmp-plus", "ptrnet-plus"}
 
 
 def test_a_whole_name_picks_one_run_and_a_rotation_covers_all():

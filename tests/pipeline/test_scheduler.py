@@ -1,3 +1,4 @@
+import dataclasses
 import sys
 
 import pytest
@@ -30,6 +31,12 @@ def test_the_longest_chain_goes_first_and_a_failure_stops_only_what_needs_it(run
     ]
     assert run(steps, jobs=1) == ["d"]
     assert (tmp_path / "order").read_text() == "bcgda"
+
+
+def test_steps_of_one_group_never_overlap(run, tmp_path):
+    steps = [step(name, code=f"time.sleep(0.2); open('order', 'a').write('{name}')") for name in "ab"]
+    assert run([dataclasses.replace(own, group="run") for own in steps], jobs=2) == []
+    assert (tmp_path / "order").read_text() == "aabb"
 
 
 def test_steps_run_side_by_side_with_their_time_left(run, monkeypatch, capsys):

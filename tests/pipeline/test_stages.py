@@ -100,8 +100,8 @@ def test_a_change_reruns_only_what_it_touches_and_a_failure_stops_no_other_run(p
     output = project.run(
         "pointerlab repro --jobs 2", fails=True, environment={"MLFLOW_TRACKING_URI": f"sqlite:///{store}"}
     )
-    assert stages_in(output) == {"evaluate@tour", "report"}
-    assert stages_in(output, "FAILED: ") == {"train@talk"}
+    assert stages_in(output) == {"code", "evaluate@tour", "report"}
+    assert stages_in(output, "FAILED: ") == {"train@talk", "check"}
     assert "turned NaN" in output
     assert (project.folder / "reports/core/runs/talk.json").read_text() == before
     assert sorted(run.info.status for run in tracked_runs(store)[1]) == ["FAILED", *["FINISHED"] * 3]
@@ -117,7 +117,7 @@ def test_bare_dvc_refuses_an_unknown_parameter_before_training(project):
 
 def test_old_weights_are_never_scored_under_new_parameters(project):
     project.set("runs.talk.model.alpha", 0.5)
-    assert "trained with other parameters" in project.run("python stages/evaluate.py talk", fails=True)
+    assert "trained with other parameters" in project.run("python stages/run.py evaluate talk 1", fails=True)
 
 
 def test_the_check_fails_on_a_model_with_its_pointer_broken(project):
@@ -128,7 +128,7 @@ def test_the_check_fails_on_a_model_with_its_pointer_broken(project):
     for name in "tables.0", "join_directions.weight", "join_directions.bias":
         weights[name] = torch.zeros_like(weights[name])
     path.write_bytes(safetensors.torch.save(weights))
-    output = project.run("dvc repro --single-item evaluate@talk report check", fails=True)
+    output = project.run("dvc repro --single-item evaluate@talk record@talk report check", fails=True)
     assert "FAILED claim 2: sim-restaurants" in output
     assert "sim-tsp" not in output
 
@@ -138,7 +138,7 @@ def needing_downloads(project):
     """`core` needs a download. `offline` needs none, and has all its results."""
     offline = project.folder / "profiles/offline"
     offline.mkdir(parents=True)
-    (offline / "dvc.yaml").symlink_to("../../dvc.yaml")
+    shutil.copy(project.folder / "dvc.yaml", offline)
     params = (project.folder / "params.yaml").read_text()
     (offline / "params.yaml").write_text(
         params.replace("profile: core", "profile: offline").replace("root: .", "root: ../..")
@@ -156,7 +156,7 @@ def test_with_no_sources_offline_runs_unless_a_profile_was_named(needing_downloa
         output = project.run("pointerlab repro --missing", environment=mirror)
         refusal = project.run("pointerlab repro --profile core", fails=True, environment=mirror)
     assert "runs the `offline` profile instead" in output
-    assert stages_in(output) == {"download", "report", "check"}
+    assert stages_in(output) == {"code", "download", "report", "check"}
     assert "offline" in (project.folder / "profiles/offline/dvc.lock").read_text()
     assert "`offline`" not in refusal
     assert mirror["POINTERLAB_MIRROR"] in refusal

@@ -9,9 +9,12 @@ import time
 import pytest
 from mlflow import MlflowClient
 
+from pointerlab.pipeline.job import Job
+from pointerlab.pipeline.profile import Profile
+
 WEIGHTS = "artifacts/core/models/tour/seed1/weights.safetensors"
 CHECKPOINTS = "artifacts/core/checkpoints/tour/seed1"
-TRAIN = "python stages/train.py tour"
+TRAIN = "python stages/run.py train tour 1"
 
 
 def kill_in_mid_run(project, command, log=None):
@@ -73,14 +76,10 @@ def test_a_full_disk_and_a_damaged_checkpoint_are_clear_errors_that_lose_nothing
 
 
 @pytest.mark.parametrize("change", ["decoding", "config", "data", "code"])
-def test_the_fingerprint_follows_config_data_and_code_but_not_decoding(project, change, monkeypatch):
-    from pointerlab.pipeline import profile
-    from pointerlab.pipeline.job import Job
-
+def test_the_fingerprint_follows_config_data_and_code_but_not_decoding(project, change):
     def fingerprint():
-        return Job.of_run(profile.Profile.at(project.folder), "tour")[0].fingerprint
+        return Job.of(Profile.at(project.folder), "tour", 1).fingerprint
 
-    monkeypatch.setattr(profile, "PACKAGE", project.folder / "src/pointerlab")
     before = fingerprint()
     if change in ("decoding", "config"):
         project.set("runs.tour.decoding.beam" if change == "decoding" else "runs.tour.training.clip", 5)
@@ -88,7 +87,7 @@ def test_the_fingerprint_follows_config_data_and_code_but_not_decoding(project, 
         file = (
             "artifacts/core/data/points/train.safetensors"
             if change == "data"
-            else "src/pointerlab/geometry/models/ptrnet.py"
+            else "src/pointerlab/geometry/models/ptrnet/model.py"
         )
         with (project.folder / file).open("ab") as changed:
             changed.write(b"\n")

@@ -4,10 +4,13 @@ import dataclasses
 import numpy as np
 import pytest
 
+from pointerlab.common.provenance import Provenance
 from pointerlab.common.tally import UNITS, totals
-from pointerlab.reporting.details import Details, summariser, write_details
+from pointerlab.reporting.details import Details, write_details
+from pointerlab.reporting.evidence import Evidence
 from pointerlab.reporting.plan import Plan, PlannedRun
-from pointerlab.reporting.records import Provenance, RunRecord, SeedResult
+from pointerlab.reporting.records import Code, RunRecord, SeedResult, scorer_of
+from pointerlab.reporting.scorers import summariser
 
 PROVENANCE = Provenance(commit="0123abcd" * 5, hardware="Test CPU", precision="float32", libraries={})
 
@@ -29,6 +32,8 @@ class Profile:
             SeedResult(
                 seed=seed,
                 provenance=PROVENANCE,
+                scored_commit="4567cdef" * 5,
+                code=Code(train="c0de", evaluate="c0de"),
                 train_seconds=60 + seed,
                 best_step=1,
                 dev={},
@@ -38,10 +43,10 @@ class Profile:
         ]
         config = config or {"network": {"width": 8}}
         names = {"run": run, "task": task, "model": model, "trained_on": trained_on}
-        record = RunRecord(**names, config=config, code="c0de", data={}, seeds=seeds)
-        self.plan.runs[run] = PlannedRun(config, "c0de", [result.seed for result in seeds])
-        self.plan.metric_file(run).parent.mkdir(parents=True, exist_ok=True)
-        self.plan.metric_file(run).write_text(record.model_dump_json())
+        record = RunRecord(**names, title=task, scorer=scorer_of(task), config=config, data={}, seeds=seeds)
+        self.plan.runs[run] = PlannedRun(config, [result.seed for result in seeds])
+        self.plan.files(run).record.parent.mkdir(parents=True, exist_ok=True)
+        self.plan.files(run).record.write_text(record.model_dump_json())
         return record
 
     def add_hulls(self, run, model, right):
@@ -50,7 +55,7 @@ class Profile:
         tally = {UNITS: ones, "right": np.array(right), "simple": ones, "covered": ones * 0.9}
         self.add(run, "hull", model, "50", splits=["n50"], **summariser("hull")(totals(tally)))
         picture = {"points0": np.eye(3, 2), "truth0": np.array([1, 2, 3, 1]), "prediction0": np.array([1, 2])}
-        write_details(self.plan.details_file(run), Details({"n50": {0: tally}}, {"n50": picture}))
+        write_details(self.plan.files(run).details, Details({"n50": {0: tally}}, {"n50": picture}))
 
     def read(self, name):
         return (self.folder / name).read_text(encoding="utf-8")
@@ -66,3 +71,9 @@ class Profile:
 @pytest.fixture
 def profile(tmp_path):
     return Profile(tmp_path)
+
+
+@pytest.fixture
+def without_details(monkeypatch):
+    """For tests whose figures are made up, with no examples behind them."""
+    monkeypatch.setattr(Evidence, "disagreements", lambda self: [])

@@ -50,6 +50,10 @@ def test_the_check_finds_a_stale_figure_and_scores_that_do_not_add_up(profile):
     write_report(profile.plan)
     [failure] = check(profile.plan, [1]).failures
     assert "hull/n50/ptrnet/50/accuracy, seed 0, adds up to 50.0 and not to 50.5" in failure
+    profile.plan.files("pointing").details.unlink()
+    write_report(profile.plan)
+    [failure] = check(profile.plan, [1]).failures
+    assert "pointing.npz is missing" in failure
 
 
 def test_damaged_or_later_details_are_refused(tmp_path):

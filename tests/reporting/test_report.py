@@ -1,3 +1,4 @@
+import dataclasses
 import json
 import re
 import subprocess
@@ -17,7 +18,7 @@ def test_our_cells_stand_beside_the_published_ones(profile):
     profile.add("smd", "smd", "glmp-k3", bleu=[14, 15, 16], response_accuracy=[12, 12, 12])
     profile.add("hull", "hull", "ptrnet", "10", splits=["n10"], accuracy=[86, 88], area=[99.9, "FAIL"])
     write_report(profile.plan)
-    assert [line.rsplit(",", 2)[0] for line in profile.read("results.csv").splitlines()] == [
+    assert [line.rsplit(",", 4)[0] for line in profile.read("results.csv").splitlines()] == [
         "task,split,model,trained_on,metric,value,std,seeds,published,verdict,train_seconds,run",
         "smd,test,glmp-k3,,bleu,15.0000,1.0000,3,14.79,matches,61.0,smd",
         "smd,test,glmp-k3,,response_accuracy,12.0000,0.0000,3,,new,61.0,smd",
@@ -27,7 +28,7 @@ def test_our_cells_stand_beside_the_published_ones(profile):
     tables = profile.read("tables.md")
     assert "| BLEU | **15.00 ± 1.00**<br>paper 14.79<br>matches |" in tables and "| Cost | 61 s |" in tables
     assert re.findall(r"^## (\w+)", tables, re.MULTILINE) == ["Stanford", "Convex", "Bands", "Cost"]
-    headlines = {"smd": {"test": {"bleu": 15}}, "hull": {"n10": {"accuracy": 87}}}
+    headlines = {"smd": {"test": {"response_accuracy": 12}}, "hull": {"n10": {"accuracy": 87}}}
     assert json.loads(profile.read("metrics.json")) == headlines
 
 
@@ -83,7 +84,7 @@ def test_only_planned_runs_count_and_an_unfinished_one_is_named(profile):
     profile.add("kept", "smd", "glmp-k3", bleu=14)
     profile.add("removed", "smd", "glmp-k1", bleu=13)
     del profile.plan.runs["removed"]
-    profile.plan.runs["crashed"] = PlannedRun({}, "", [0])
+    profile.plan.runs["crashed"] = PlannedRun({}, [0])
     write_report(profile.plan)
     assert [row["run"] for row in profile.rows()] == ["kept"]
     assert "no results: `crashed`" in profile.read("tables.md")
@@ -122,8 +123,8 @@ def test_names_stay_text(profile):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"format":1', '"format":2', "unknown metric file format 2"),
-        ('"format":1,', "", "not a metric file"),
+        ('"format":2', '"format":3', "unknown metric file format 3"),
+        ('"format":2,', "", "not a metric file"),
         ('"task"', "\n,", ":2: not valid JSON"),
         ('"task":"smd",', "", "task: Field required"),
         ("14.0", '"14"', "seeds.0.scores.test.bleu"),
@@ -146,3 +147,29 @@ def test_reporting_needs_no_heavy_library():
     probe = "import sys, pointerlab.reporting.check; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", probe], capture_output=True, text=True, check=True)
     assert not {"torch", "dvc", "mlflow", "matplotlib", "pointerlab.pipeline"} & set(loaded.stdout.split())
+
+
+def test_an_outdated_run_is_marked_beside_its_figures(profile):
+    profile.add("old", "smd", "glmp-k1", bleu=14)
+    profile.add("new", "smd", "glmp-k3", bleu=15)
+    profile.plan = dataclasses.replace(profile.plan, outdated=["old"])
+    write_report(profile.plan)
+    assert {row["run"]: row["outdated"] for row in profile.rows()} == {"old": "yes", "new": ""}
+    assert "**14.00†**" in profile.read("tables.md") and "**15.00**" in profile.read("tables.md")
+    assert "outdated run (1 of 2)" in profile.read("index.html") and r"14.00\dag{}" in profile.read(
+        "tables.tex"
+    )
+
+
+def test_a_figure_names_the_commit_that_trained_it_and_the_one_that_scored_it(profile):
+    profile.add("run", "smd", "glmp-k1", bleu=14)
+    write_report(profile.plan)
+    [row] = profile.rows()
+    assert (row["commit"], row["scored_commit"]) == ("0123abcd" * 5, "4567cdef" * 5)
+    assert "| `0123abcd` | `4567cdef` |" in profile.read("tables.md")
+
+
+def test_a_data_set_of_no_paper_has_a_table_of_its_own(profile):
+    profile.add("run", "clinic", "glmp-k1", response_accuracy=70)
+    write_report(profile.plan)
+    assert re.findall(r"^## (\w+)", profile.read("tables.md"), re.MULTILINE) == ["clinic", "Cost"]

@@ -70,4 +70,4 @@ def test_an_installed_package_answers_and_starts_a_project(way, tmp_path):
         assert "The check passed." in user.run("dvc repro")
         assert (user.folder / "reports/core/index.html").exists()
     else:
-        assert "preprocess.py hull" in user.run("dvc repro preprocess@hull")
+        assert "run.py preprocess hull" in user.run("dvc repro preprocess@hull")

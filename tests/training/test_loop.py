@@ -8,7 +8,8 @@ from pointerlab.common.errors import InputError, PointerlabError
 from pointerlab.dialogue.data.examples import build_examples
 from pointerlab.dialogue.data.sets.simulator import entity_types, simulate
 from pointerlab.dialogue.models.base import Lexicon
-from pointerlab.dialogue.models.config import DecodingConfig, GlmpConfig
+from pointerlab.dialogue.models.config import DecodingConfig
+from pointerlab.dialogue.models.glmp import GlmpConfig
 from pointerlab.dialogue.models.glmp.model import Glmp
 from pointerlab.dialogue.models.task import DialogueTask
 from pointerlab.geometry.data.generate import generate
@@ -38,7 +39,10 @@ def dialogue_task(device="cpu"):
 
 
 def geometry_task(device="cpu"):
-    hull, model = PROBLEMS["hull"], PtrNet(SequenceConfig(name="ptrnet", width=16, attention=8, embedding=8))
+    hull, model = (
+        PROBLEMS["hull"],
+        PtrNet(SequenceConfig(name="ptrnet", width=16, attention=8, embedding=8), 4),
+    )
     train, dev = ([generate(hull, n, 20, split, seed=0) for n in (4, 6)] for split in ("train", "dev"))
     return GeometryTask(model.to(device), hull, train, dev)
 
@@ -169,7 +173,7 @@ def test_asking_for_a_missing_gpu_is_an_error():
 def test_weights_of_another_model_are_refused_by_name(tmp_path):
     save_model(tmp_path, geometry_task().model, {})
     with pytest.raises(InputError, match=r"the weight marker has the shape \(8,\)"):
-        load_weights(tmp_path, PtrNet(SequenceConfig(name="ptrnet")))
+        load_weights(tmp_path, PtrNet(SequenceConfig(name="ptrnet"), 4))
 
 
 @pytest.mark.parametrize("shape", [(2, 12, 30), (2, 30, 12)])

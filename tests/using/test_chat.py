@@ -8,11 +8,13 @@ import pytest
 
 from pointerlab.api import PointerlabError, Responder, load_responder, read_kb
 from pointerlab.bench.places import places
-from pointerlab.dialogue.data.corpus import read_corpus
+from pointerlab.dialogue.data.conventions import conventions_of
+from pointerlab.dialogue.data.corpus import Dialogue, Turn, read_corpus
+from pointerlab.dialogue.data.examples import build_examples
 from pointerlab.dialogue.data.readers.conversation import Conversation
 from pointerlab.dialogue.data.readers.kb import entries_of
-from pointerlab.dialogue.models.base import Reply
-from pointerlab.dialogue.models.config import GlmpConfig
+from pointerlab.dialogue.models.base import Lexicon, Reply
+from pointerlab.dialogue.models.glmp import GlmpConfig
 from pointerlab.dialogue.models.glmp.model import Glmp
 
 PLACES = (
@@ -148,8 +150,19 @@ def test_a_row_is_found_by_an_unseen_name_among_many(rows):
 
 
 def test_glmp_reads_unseen_names_as_known_ones_of_their_kind():
-    bundled = load_responder("smd")
-    responder = Responder(Glmp(GlmpConfig(name="glmp", width=8), bundled.model.lexicon), bundled.conventions)
+    met = {"valero": ("gas_station", "1_main_st"), "mercy": ("hospital", "2_main_st")}
+    facts = [
+        (name, *pair) for name, own in met.items() for pair in zip(("poi_type", "address"), own, strict=True)
+    ]
+    corpus = [
+        Dialogue(
+            "navigate",
+            [*facts, *((name, "distance", "4_miles") for name in met)],
+            [Turn(1, ["hi"], ["hi"], 6)],
+        )
+    ]
+    conventions, lexicon = conventions_of(corpus), Lexicon(build_examples(corpus, {}).words)
+    responder = Responder(Glmp(GlmpConfig(name="glmp", width=8), lexicon), conventions)
 
     def reading(names):
         rows = zip(names[:2], ("hospital", "gas station"), names[2:], strict=True)
@@ -158,12 +171,7 @@ def test_glmp_reads_unseen_names_as_known_ones_of_their_kind():
         conversation.add_turn(f"Take me to {names[1]}.")
         return responder.reading(conversation)
 
-    stand_ins = bundled.conventions.stand_ins
-    names = [
-        next(name for name in stand_ins.subjects["distance"] if stand_ins.usual[name]["poi_type"] == kind)
-        for kind in ("hospital", "gas_station")
-    ]
-    known = names + [stand_ins.usual[name]["address"] for name in names]
+    known = ["mercy", "valero", "2_main_st", "1_main_st"]
     unseen = reading(["St. Ode's", "Zap", "1 Aa Rd", "2 Bb Rd"])
     assert unseen.dialogue == reading(known).dialogue
     assert unseen.tokens(Reply(f"{known[1]} at {known[3]}", "", [])) == ["zap", "at", "2_bb_rd"]

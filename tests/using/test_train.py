@@ -7,12 +7,13 @@ import pytest
 from mlflow import MlflowClient
 
 from pointerlab.api import load_responder, load_solver
-from pointerlab.dialogue.data.readers.training_data import dialogue_task
-from pointerlab.dialogue.models import MODELS as DIALOGUE_MODELS
-from pointerlab.experiments.recipe import DEFAULTS, recipe_of
+from pointerlab.dialogue.data.readers.training_data import read_own_corpus
+from pointerlab.dialogue.models.config import MODELS as DIALOGUE_MODELS
+from pointerlab.dialogue.scoring.metrics import SCORERS
+from pointerlab.experiments.recipe import recipe_of
 from pointerlab.geometry.data.files import Labelled, labelled_lines
 from pointerlab.geometry.data.generate import generate
-from pointerlab.geometry.models import MODELS as GEOMETRY_MODELS
+from pointerlab.geometry.models.config import MODELS as GEOMETRY_MODELS
 from pointerlab.geometry.problems import PROBLEMS
 
 
@@ -89,7 +90,8 @@ def test_a_bad_request_gets_one_line_and_writes_nothing(refusal, arguments, mess
 
 
 def test_every_model_has_defaults_and_the_tables_names_work():
-    assert DEFAULTS.keys() == DIALOGUE_MODELS.keys() | GEOMETRY_MODELS.keys() | {"ptrnet-plus"}
+    for name in *DIALOGUE_MODELS, *GEOMETRY_MODELS:
+        assert recipe_of(name, {}).model.name == name
     assert recipe_of("GLMP-k6-no-g", {}).model.label == "glmp-k6-no-g"
 
 
@@ -105,13 +107,11 @@ def test_a_corpus_may_come_from_standard_input(refusal):
     assert "standard input: has under 10 dialogues" in refusal("train glmp - --out m", "1 hi\thello\n")
 
 
-def test_typed_dev_text_is_spelled_as_the_training_text(monkeypatch):
+def test_typed_dev_text_is_spelled_as_the_training_text():
     Path("train.txt").write_text("#navigate#\n0 roma poi_type diner\n1 where s food\tit s roma\t['roma']\n")
     messages = [{"role": "user", "content": "Where's food?"}, {"role": "assistant", "content": "It's Roma."}]
     Path("dev.jsonl").write_text(
         json.dumps({"messages": messages, "kb": [{"name": "Roma", "type": "diner"}]})
     )
-    monkeypatch.setattr("pointerlab.dialogue.models.task.DialogueTask", lambda model, train, dev, *_: dev[""])
-    make_task, _ = dialogue_task(recipe_of("glmp", {"width": 8}), Path("train.txt"), Path("dev.jsonl"), None)
-    (_, score), _ = make_task("cpu")
-    assert score(["it s roma"])["response_accuracy"] == 100
+    gold = read_own_corpus(Path("train.txt"), Path("dev.jsonl"), None, copies=True).dev[""].gold
+    assert SCORERS["smd"].score(gold, ["it s roma"], {})["response_accuracy"] == 100

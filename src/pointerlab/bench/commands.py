@@ -42,9 +42,9 @@ def score_smd() -> Work:
 
 def score_tsp() -> Work:
     from pointerlab.bench.data import downloaded
-    from pointerlab.pipeline.params import PointData
+    from pointerlab.geometry.data.sets.points import PointData
 
-    gold = downloaded(PointData(source="points", problem="tsp", n=10))["n10"]
+    gold = downloaded(PointData(source="points", problem="tsp", n=10))["n10.txt"]
     return command("score", "tsp", gold, gold)
 
 

@@ -4,20 +4,17 @@ from pathlib import Path
 
 import pooch
 
+from pointerlab.common.datasets import DataSet
+from pointerlab.dialogue.data.sets.babi import BabiData
+from pointerlab.dialogue.data.sets.smd import SmdData
 from pointerlab.pipeline.download import fetch
-from pointerlab.pipeline.params import BabiData, DialogueData, PointData, SmdData
-from pointerlab.pipeline.sources import sources
 
 
-def corpus_named(name: str) -> DialogueData:
-    return (
-        SmdData(source="smd")
-        if name == "smd"
-        else BabiData(source="babi", task=int(name.removeprefix("babi")))
-    )
+def corpus_named(name: str) -> DataSet:
+    return SmdData(source="smd") if name == "smd" else BabiData(source="babi", task=int(name[-1]))
 
 
-def downloaded(data: DialogueData | PointData) -> dict[str, Path]:
-    cache, names = Path(pooch.os_cache("pointerlab")), sources(data)
+def downloaded(data: DataSet) -> dict[str, Path]:
+    cache, names = Path(pooch.os_cache("pointerlab")), data.downloads()
     fetch(list(names.values()), cache)
     return {part: cache / name for part, name in names.items()}

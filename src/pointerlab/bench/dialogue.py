@@ -6,20 +6,18 @@ from typing import Any
 
 import numpy as np
 import torch
-from pydantic import TypeAdapter
 
 from pointerlab.bench.data import corpus_named, downloaded
 from pointerlab.bench.training import train_briefly, training_work
 from pointerlab.bench.work import Done, Work
 from pointerlab.common.arrays import Array
+from pointerlab.common.datasets import DataSet
 from pointerlab.dialogue.data.examples import Examples, load_examples
-from pointerlab.dialogue.models.config import AnyModelConfig, DecodingConfig
+from pointerlab.dialogue.data.sets.simulator import SimulatedData
+from pointerlab.dialogue.models.config import MODELS, DecodingConfig
 from pointerlab.dialogue.models.decoding import decode
-from pointerlab.dialogue.models.task import DialogueTask
+from pointerlab.dialogue.models.task import DialogueTask, make_task
 from pointerlab.inference.loading import load_responder
-from pointerlab.pipeline.evaluate_dialogue import DialogueExperiment
-from pointerlab.pipeline.params import DialogueData, DialogueRun, SimulatedData
-from pointerlab.pipeline.preprocess import prepare_dialogues
 from pointerlab.training.config import TrainingConfig
 from pointerlab.training.trainer import Trainer
 
@@ -61,7 +59,7 @@ def decoding(corpus: str, hops: int) -> Work:
 
 def bundled(name: str, drafts: int | None) -> Work:
     data, responder = corpus_named(name), load_responder(name)
-    prepare_dialogues(data, downloaded(data), Path())
+    data.preprocess(downloaded(data), Path())
     test, config = _split("test"), responder.decoding(typed=False, drafts=drafts)
     return Work("turns", lambda: Done(len(decode(responder.model, test, config))))
 
@@ -70,11 +68,11 @@ def preprocessing(corpus: str) -> Work:
     """From the downloaded files to the stage's outputs on disk."""
     data = corpus_named(corpus)
     files = downloaded(data)
-    prepare_dialogues(data, files, Path())
+    data.preprocess(files, Path())
     turns = sum(len(_split(split)) for split in ("train", "dev", "test", "oov") if split in files)
 
     def once() -> Done:
-        prepare_dialogues(data, files, Path())
+        data.preprocess(files, Path())
         return Done(turns)
 
     return Work("turns", once, warm_ups=0)
@@ -100,14 +98,11 @@ def _glmp(hops: int) -> dict[str, Any]:
     return {"name": "glmp", "hops": hops, "dropout": 0.2, "embedding_scale": 0.2}
 
 
-def _trainer(data: DialogueData, settings: dict[str, Any], epochs: float) -> Trainer[DialogueTask]:
-    prepare_dialogues(data, downloaded(data), Path())
-    model = TypeAdapter[AnyModelConfig](AnyModelConfig).validate_python(settings | {"width": WIDTH})
+def _trainer(data: DataSet, settings: dict[str, Any], epochs: float) -> Trainer[DialogueTask]:
+    data.preprocess(downloaded(data), Path())
+    model = MODELS[settings["name"]].model_validate(settings | {"width": WIDTH})
     config = TrainingConfig(epochs=epochs, batch_size=32, learning_rate=4e-3)
-    run = DialogueRun(
-        domain="dialogue", data="bench", seeds=[0], model=model, training=config, decoding=DecodingConfig()
-    )
-    return Trainer(DialogueExperiment(run, data, Path()).task(torch.device("cpu"))[0], config, seed=0)
+    return Trainer(make_task(model, Path(), torch.device("cpu"))[0], config, seed=0)
 
 
 def _split(split: str) -> Examples:

@@ -8,11 +8,11 @@ import numpy as np
 
 from pointerlab.bench.training import train_briefly, training_work
 from pointerlab.bench.work import Done, Work
-from pointerlab.geometry.data.generate import generate
-from pointerlab.geometry.models import build_model
+from pointerlab.geometry.data.generate import generate, generate_sizes
 from pointerlab.geometry.models.base import GeometryModel
 from pointerlab.geometry.models.beam import beam_search
-from pointerlab.geometry.models.config import SequenceConfig
+from pointerlab.geometry.models.config import MODELS, SequenceConfig
+from pointerlab.geometry.models.folder import GeometryDescription
 from pointerlab.geometry.models.ptrnet.model import PtrNet
 from pointerlab.geometry.models.task import Batch, GeometryTask
 from pointerlab.geometry.problems import PROBLEMS
@@ -33,12 +33,13 @@ def training(problem: str, smallest: int, largest: int) -> Work:
             len(rows), 2 * steps * model.width * (4 * (model.width + model.embedding) + model.attention)
         )
 
-    trainer = _trainer(PtrNet(PEERS_MODEL), problem, range(smallest, largest + 1), batches=184)
+    trainer = _trainer(PtrNet(PEERS_MODEL, largest), problem, range(smallest, largest + 1), batches=184)
     return training_work(trainer, "examples", forward)
 
 
 def baseline_training(name: Literal["lstm", "lstm-attn"]) -> Work:
-    model = build_model(PEERS_MODEL.model_copy(update={"name": name}), "hull", 50)
+    config = MODELS[name].model_validate(PEERS_MODEL.model_dump() | {"name": name})
+    model = GeometryDescription(model=config, problem="hull", sizes=[50, 50]).build()
     trainer = _trainer(model, "hull", range(50, 51), batches=100)
     return training_work(trainer, "examples", lambda batch: Done(len(batch[1])))
 
@@ -49,7 +50,7 @@ def tours(solver: str, n: int, count: int) -> Work:
 
 
 def beam(problem: str, n: int, width: int) -> Work:
-    model = PtrNet(SequenceConfig(name="ptrnet"))
+    model = PtrNet(SequenceConfig(name="ptrnet"), n)
     train_briefly(_trainer(model, problem, range(n, n + 1), batches=300))
     points = generate(PROBLEMS[problem], n, 1000, "test", seed=0).points
     return Work("instances", lambda: Done(len(beam_search(model, PROBLEMS[problem], points, width))))
@@ -65,9 +66,8 @@ def labels(problem: str, n: int, count: int) -> Work:
 
 
 def _trainer(model: GeometryModel, problem: str, sizes: range, batches: int) -> Trainer[GeometryTask]:
-    groups = [
-        generate(PROBLEMS[problem], n, BATCH * math.ceil(batches / len(sizes)), "train", seed=0)
-        for n in sizes
-    ]
+    groups = generate_sizes(
+        PROBLEMS[problem], sizes, BATCH * math.ceil(batches / len(sizes)) * len(sizes), "train", 0
+    )
     config = TrainingConfig(epochs=1, batch_size=BATCH, learning_rate=4e-3, clip=2)
     return Trainer(GeometryTask(model, PROBLEMS[problem], groups, []), config, seed=0)

@@ -7,14 +7,14 @@ import click
 from pointerlab.cli.bench import bench
 from pointerlab.cli.dialogue import chat, convert, respond
 from pointerlab.cli.experiments import compare, sweep
-from pointerlab.cli.pipeline import baseline, check, load_runs, mirror, report, repro
+from pointerlab.cli.pipeline import baseline, check, load_runs, mirror, replay, report, repro
 from pointerlab.cli.score import score
 from pointerlab.cli.solve import solve
 from pointerlab.cli.train import init, train
 from pointerlab.common.errors import PointerlabError
 
 USING = chat, respond, solve, train, convert, score, init
-REPRODUCING = repro, sweep, compare, baseline, report, load_runs, check, mirror, bench
+REPRODUCING = repro, sweep, compare, baseline, report, load_runs, check, replay, mirror, bench
 
 
 class Commands(click.Group):

@@ -4,6 +4,8 @@ import json
 
 import click
 
+from pointerlab.cli.options import json_option
+
 
 @click.command()
 @click.argument("cases", nargs=-1)
@@ -14,7 +16,7 @@ import click
     "--seconds", type=click.FloatRange(min=0), default=5, show_default=True, help="Time to spend on a case."
 )
 @click.option("--list", "listing", is_flag=True, help="Name the cases and stop.")
-@click.option("--json", "as_json", is_flag=True, help="Print only JSON.")
+@json_option
 def bench(cases: tuple[str, ...], threads: int, seconds: float, listing: bool, as_json: bool) -> None:
     """Time the pipeline's own code. CASES are names or patterns such as 'glmp-*'; the default is all."""
     from pointerlab.bench.run import cases_matching, run_cases, table

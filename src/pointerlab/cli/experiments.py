@@ -6,11 +6,9 @@ from pathlib import Path
 
 import click
 
-from pointerlab.cli.options import FILE, entities_option
+from pointerlab.cli.options import FILE, entities_option, json_option
 from pointerlab.cli.pipeline import cluster_option, jobs_option, profile_option
 from pointerlab.cli.score import TASKS
-
-json_option = click.option("--json", "as_json", is_flag=True, help="Print only JSON.")
 
 
 @click.command()
@@ -35,7 +33,7 @@ def sweep(
     seeds: str,
     trials: int | None,
     profile: str,
-    jobs: int | None,
+    jobs: int,
     as_json: bool,
 ) -> None:
     """Train RUN with other values, choose the best on dev, and test only that one."""
@@ -45,16 +43,13 @@ def sweep(
     from pointerlab.experiments.sweep import sweep as run_sweep
     from pointerlab.experiments.trial import describe
     from pointerlab.pipeline.profile import Profile
-    from pointerlab.runner.scheduler import default_jobs
 
     chosen = list(dict.fromkeys(map(int, re.findall(r"\d+", seeds))))
-    result = run_sweep(
-        Profile.named(profile), run, parse_space(options), chosen, trials, jobs or default_jobs()
-    )
+    result = run_sweep(Profile.named(profile), run, parse_space(options), chosen, trials, jobs)
     if as_json:
         click.echo(json.dumps(result))
         return
-    click.echo("Merit on dev, the best first:")
+    click.echo("The model-selection metric on dev, the best first:")
     for trial in result["trials"]:
         click.echo(f"  {_spread(trial['merit'], trial['std']):<20}{describe(trial['values'])}")
     for values in result["failed"]:
@@ -122,7 +117,7 @@ def compare(
         )
     click.echo(f"* leaves out zero. Seeds: {len(first.tallies)} and {len(second.tallies)}.")
     if min(len(first.tallies), len(second.tallies)) == 1:
-        click.echo("With one seed on a side, an interval leaves out that side's luck in training.")
+        click.echo("With one seed on a side, an interval leaves out that side's variance between seeds.")
     for index, before, after in changed_most(first, second, examples):
         click.echo(
             f"\nExample {index + 1} is {'better' if after > before else 'worse'}: {before:.2f} to {after:.2f}"

@@ -16,6 +16,7 @@ FILE = click.Path(path_type=Path)
 entities_option = click.option(
     "--entities", type=FILE, help="The entities and their types: JSON lists by type, or bAbI's KB file."
 )
+json_option = click.option("--json", "as_json", is_flag=True, help="Print only JSON.")
 
 
 @contextmanager

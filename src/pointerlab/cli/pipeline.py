@@ -1,4 +1,4 @@
-"""The commands that work on a profile: repro, baseline, report, load-runs, check and mirror."""
+"""The commands that work on a profile: repro, baseline, report, load-runs, check, replay and mirror."""
 
 import json
 import os
@@ -7,17 +7,21 @@ from typing import TYPE_CHECKING
 
 import click
 
+from pointerlab.cli.options import json_option
 from pointerlab.runner.cluster import ADDRESS_VARIABLE
+from pointerlab.runner.scheduler import default_jobs
 
 if TYPE_CHECKING:
     from pointerlab.pipeline.profile import Profile
 
-profile_option = click.option("--profile", default="core", show_default=True, help="core, offline or paper.")
+profile_option = click.option(
+    "--profile", default="core", show_default=True, help="core, offline, paper or beyond."
+)
 only_option = click.option(
     "--only", metavar="PATTERN", help="Only the runs whose names match: smd, or 'tsp*,hull*'."
 )
 missing_option = click.option(
-    "--missing", is_flag=True, help="Train only the runs that have no metric file yet."
+    "--missing", is_flag=True, help="Train only the seeds that no metric file has yet."
 )
 cluster_option = click.option(
     "--cluster",
@@ -28,13 +32,17 @@ cluster_option = click.option(
     help=f"Train on this Ray cluster.  [default: ${ADDRESS_VARIABLE}]",
 )
 jobs_option = click.option(
-    "--jobs", type=click.IntRange(min=1), help="Stages at a time.  [default: one a core]"
+    "--jobs",
+    type=click.IntRange(min=1),
+    default=default_jobs,
+    help="Stages at a time.  [default: one a core]",
 )
 
 
 @click.command()
 @click.option(
-    "--profile", help="core, offline or paper.  [default: core, or offline if its data is out of reach]"
+    "--profile",
+    help="core, offline, paper or beyond.  [default: core, or offline if its data is out of reach]",
 )
 @only_option
 @missing_option
@@ -43,25 +51,19 @@ jobs_option = click.option(
 )
 @jobs_option
 @cluster_option
-def repro(
-    profile: str | None, only: str | None, missing: bool, rotation: int | None, jobs: int | None
-) -> None:
+def repro(profile: str | None, only: str | None, missing: bool, rotation: int | None, jobs: int) -> None:
     """Run a profile's stages through DVC, side by side."""
-    from pointerlab.runner.repro import reachable_profile, reproduce, scheduler_of
-    from pointerlab.runner.scheduler import default_jobs
+    from pointerlab.pipeline.profile import in_rotation
+    from pointerlab.runner.repro import reachable_profile, reproduce, scheduler_of, selected
 
     chosen = reachable_profile(profile)
-    with scheduler_of(chosen, jobs or default_jobs()) as scheduler:
-        reproduce(chosen, _selected(chosen, only, missing, rotation), scheduler)
+    runs = selected(chosen, chosen.runs_matching(only), missing)
+    if rotation is not None:
+        runs = {run: runs[run] for run in in_rotation(list(runs), rotation)}
+    with scheduler_of(chosen, jobs) as scheduler:
+        summary = reproduce(chosen, runs, scheduler)
     _name_pages(chosen)
-
-
-def _selected(profile: "Profile", only: str | None, missing: bool, rotation: int | None = None) -> list[str]:
-    from pointerlab.pipeline.profile import in_rotation
-
-    finished = profile.plan().finished_runs() if missing else []
-    runs = [run for run in profile.runs_matching(only) if run not in finished]
-    return runs if rotation is None else in_rotation(runs, rotation)
+    click.echo(summary)
 
 
 @click.command()
@@ -70,17 +72,16 @@ def _selected(profile: "Profile", only: str | None, missing: bool, rotation: int
 @missing_option
 @jobs_option
 @cluster_option
-def baseline(profile: str, only: str | None, missing: bool, jobs: int | None) -> None:
+def baseline(profile: str, only: str | None, missing: bool, jobs: int) -> None:
     """Record the figures that later runs are checked against."""
     from pointerlab.pipeline.profile import Profile
     from pointerlab.reporting.baseline import baseline_file
     from pointerlab.runner.baseline import measure_baseline
-    from pointerlab.runner.repro import scheduler_of
-    from pointerlab.runner.scheduler import default_jobs
+    from pointerlab.runner.repro import scheduler_of, selected
 
-    chosen = Profile.named(profile)
-    with scheduler_of(chosen, jobs or default_jobs()) as scheduler:
-        measure_baseline(chosen, chosen.runs_matching(only), _selected(chosen, only, missing), scheduler)
+    runs = (chosen := Profile.named(profile)).runs_matching(only)
+    with scheduler_of(chosen, jobs) as scheduler:
+        measure_baseline(chosen, runs, selected(chosen, runs, missing), scheduler)
     click.echo(baseline_file(chosen.reports))
 
 
@@ -118,22 +119,57 @@ def load_runs(profile: str) -> None:
 @click.command()
 @profile_option
 @click.option(
-    "--claim", "claims", type=click.IntRange(1, 3), multiple=True, help="Only this claim; may be repeated."
+    "--claim",
+    "claims",
+    type=click.IntRange(1, 3),
+    multiple=True,
+    help="Only this part of the check; may be repeated.",
 )
-@click.option("--json", "as_json", is_flag=True, help="Print only JSON.")
+@json_option
 def check(profile: str, claims: tuple[int, ...], as_json: bool) -> None:
     """Check a profile's results.
 
-    Claim 1: the tables are what the metric files give. Claim 2: the metric files match the baseline.
-    Claim 3, which only informs: how the baseline stands against the papers.
+    1: the metric files follow the parameters, and the report is what they give. 2: they match the baseline.
+    3, which only informs: how the baseline stands against the papers.
     """
+    from pointerlab.pipeline.check import check_profile
     from pointerlab.pipeline.profile import Profile
-    from pointerlab.reporting.check import check as find
+
+    found, text = check_profile(Profile.named(profile), claims)
+    click.echo(json.dumps(found) if as_json else text)
+    if not found["passed"]:
+        raise SystemExit(1)
+
+
+@click.command()
+@profile_option
+@only_option
+@click.option(
+    "--changed", is_flag=True, help="Only the runs whose code has changed, and that are not outdated."
+)
+@jobs_option
+@json_option
+def replay(profile: str, only: str | None, changed: bool, jobs: int, as_json: bool) -> None:
+    """Repeat each run's first steps and a few predictions, and compare them with its record."""
+    from pointerlab.pipeline.check import changed_runs
+    from pointerlab.pipeline.profile import Profile
+    from pointerlab.runner.replay import replay_runs
 
     chosen = Profile.named(profile)
-    findings = find(chosen.plan(), claims or chosen.params.claims)
-    click.echo(json.dumps(findings.as_dict()) if as_json else findings.as_text())
-    if findings.failures:
+    outdated = set(chosen.params.outdated)
+    wanted = set(changed_runs(chosen)) - outdated if changed else chosen.plan().finished_runs()
+    differences = replay_runs(chosen, [run for run in chosen.runs_matching(only) if run in wanted], jobs)
+    failed = [run for run, own in differences.items() if own and run not in outdated]
+    if as_json:
+        click.echo(json.dumps({"passed": not failed, "failed": failed, "differences": differences}))
+    else:
+        for run, own in differences.items():
+            if own:
+                click.echo(f"{'FAILED' if run in failed else 'outdated'} {run}: {'; '.join(own)}")
+        click.echo(f"{sum(not own for own in differences.values())} of {len(differences)} runs replay.")
+        if failed:
+            click.echo("Undo the change, run these again, or list them under `outdated` in params.yaml.")
+    if failed:
         raise SystemExit(1)
 
 

@@ -7,8 +7,9 @@ import click
 
 from pointerlab.cli.options import FILE
 from pointerlab.common.files import sha256_of
+from pointerlab.geometry.problems import PROBLEMS
 
-TASKS = click.Choice(["babi", "smd", "hull", "delaunay", "tsp"], case_sensitive=False)
+TASKS = click.Choice(["babi", "smd", *PROBLEMS], case_sensitive=False)
 
 
 @click.command()
@@ -27,7 +28,7 @@ def score(task: str, gold: Path, predictions: Path, entities: Path | None, as_js
         raise click.UsageError("--entities applies to smd only")
     from pointerlab.common.tally import totals
     from pointerlab.experiments.scoring import score_file
-    from pointerlab.reporting.details import summariser
+    from pointerlab.reporting.scorers import summariser
 
     scored = score_file(task, gold, predictions, entities)
     scores, entities = summariser(task)(totals(scored.tally)), scored.entities

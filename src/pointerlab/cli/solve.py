@@ -12,6 +12,7 @@ from pointerlab.cli.options import FILE, refuse_overwriting, rereadable
 from pointerlab.common.console import say
 from pointerlab.common.errors import InputError, PointerlabError
 from pointerlab.common.files import write_lines
+from pointerlab.geometry.problems import PROBLEMS
 
 if TYPE_CHECKING:
     from pointerlab.geometry.data.readers.instance import Instance
@@ -19,12 +20,11 @@ if TYPE_CHECKING:
     from pointerlab.inference.solver import Solver
 
 PICTURES = ".png", ".svg", ".pdf", ".jpg"
+MOST_TO_SEARCH = 2000
 
 
 @click.command()
-@click.argument(
-    "problem", type=click.Choice(["hull", "delaunay", "tsp"], case_sensitive=False), metavar="PROBLEM"
-)
+@click.argument("problem", type=click.Choice(list(PROBLEMS), case_sensitive=False), metavar="PROBLEM")
 @click.argument("file", type=click.Path(path_type=Path, allow_dash=True), default="-")
 @click.option("--model", metavar="M", help="A model's folder.  [default: the bundled one]")
 @click.option(
@@ -53,8 +53,8 @@ def solve(
     FILE is CSV, JSON, .npy, TSPLIB or the Ptr-Net authors' format, or - for standard input. The answer is
     valid, but may not be exact.
     """
-    axes = _axes(columns) if columns else None
-    if (tour or reference) and problem != "tsp":
+    axes, is_tour = _axes(columns) if columns else None, PROBLEMS[problem].is_tour
+    if (tour or reference) and not is_tour:
         raise click.UsageError("--tour and --reference apply to tsp only")
     if plot and plot.suffix.lower() not in PICTURES:
         raise click.UsageError(f"--plot takes a name that ends in one of {', '.join(PICTURES)}")
@@ -63,7 +63,6 @@ def solve(
 
     from pointerlab.geometry.data.readers.formats import stream_instances
     from pointerlab.geometry.data.readers.tsplib import read_tour
-    from pointerlab.geometry.problems import PROBLEMS
 
     with rereadable(file) as path:
         read = partial(stream_instances, path, PROBLEMS[problem], axes)
@@ -72,12 +71,14 @@ def solve(
         if (tour or reference) and count > 1:
             raise InputError(path, None, f"has {count} instances, but a .tour file belongs to one")
         instances: Iterable[Instance] = read()
-        if compare and problem == "tsp" and count == 1 and published.is_file():
+        if compare and is_tour and count == 1 and published.is_file():
             reference = reference or published
         if reference:
             instances = [replace(only, label=read_tour(reference, only)) for only in instances]
-        elif compare and problem == "tsp":
-            _refuse_a_long_search(largest_unlabelled)
+        elif compare and is_tour and largest_unlabelled > MOST_TO_SEARCH:
+            raise PointerlabError(
+                f"--compare computes no tour for over {MOST_TO_SEARCH:,} points; give --reference"
+            )
 
         from pointerlab.inference.answers import answers
 
@@ -112,13 +113,6 @@ def _survey(instances: Iterable["Instance"]) -> tuple[int, int]:
         if not instance.label:
             largest = max(largest, len(instance.points))
     return count, largest
-
-
-def _refuse_a_long_search(points: int) -> None:
-    from pointerlab.geometry.verdict import MOST_FOR_A_REFERENCE_TOUR as MOST
-
-    if points > MOST:
-        raise PointerlabError(f"--compare computes no tour for over {MOST:,} points; give --reference")
 
 
 def _solver(problem: str, model: str) -> "Solver":

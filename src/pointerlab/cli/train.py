@@ -30,10 +30,11 @@ def train(
 ) -> None:
     """Train MODEL on your own data.
 
-    For dialogue, MODEL is glmp, s2s, s2s-attn, ptr-unk, mem2seq, mn, gmn or qrn, and TRAIN is a corpus.
+    For dialogue, MODEL is glmp-plus, glmp, s2s, s2s-attn, ptr-unk, mem2seq, mn, gmn or qrn,
+    and TRAIN is a corpus.
 
-    For geometry, MODEL is ptrnet, lstm or lstm-attn. TRAIN is a file in the Ptr-Net authors' format, or a
-    problem and sizes to generate, such as hull:5-20 or tsp:10.
+    For geometry, MODEL is ptrnet-plus, ptrnet, lstm or lstm-attn. TRAIN is a file in the Ptr-Net authors'
+    format, or a problem and sizes to generate, such as hull:5-20 or tsp:10.
     """
     from pointerlab.experiments.recipe import parse_settings
     from pointerlab.experiments.train import train_model

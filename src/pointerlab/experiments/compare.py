@@ -15,8 +15,9 @@ from pointerlab.common.tally import Tally
 from pointerlab.experiments.scoring import score_file
 from pointerlab.reporting.bootstrap import Interval, redraw
 from pointerlab.reporting.cells import in_order
-from pointerlab.reporting.details import read_details, summariser
+from pointerlab.reporting.details import read_details
 from pointerlab.reporting.records import read_record
+from pointerlab.reporting.scorers import summariser
 
 RUN = re.compile(r"(?P<run>.+?)(?:@(?P<seeds>\d+(?:,\d+)*))?")
 
@@ -82,7 +83,7 @@ def side_of_run(name: str, profile: str, split: str | None) -> Side:
     if missing := set(seeds) - by_seed.keys():
         raise PointerlabError(f"{run} has the seeds {list(by_seed)}, not {min(missing)}")
     tallies = [by_seed[seed] for seed in seeds]
-    side = Side(_scored_as(record.task), record.data.get(f"{split}.txt", ""), tallies, [], [], split)
+    side = Side(record.scorer, record.data.get(f"{split}.txt", ""), tallies, [], [], split)
     saved = [
         folder / "predictions" / record.run / f"seed{seeds[0]}" / f"{split}.txt" for folder in places.outputs
     ]
@@ -102,11 +103,6 @@ def _places_of(run: str, profile: str) -> _Places:
 
 def _default_split(splits: list[str]) -> str:
     return "test" if "test" in splits else max(splits, key=lambda name: in_order((name,), ("split",)))
-
-
-def _scored_as(task: str) -> str:
-    task = task.removeprefix("sim-")
-    return task if task in ("smd", "hull", "delaunay", "tsp") else "babi"
 
 
 def _with_texts(side: Side, data: Path, saved: list[Path]) -> Side:

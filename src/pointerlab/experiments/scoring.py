@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from pointerlab.common.errors import PointerlabError
 from pointerlab.common.tally import Tally
+from pointerlab.geometry.problems import PROBLEMS
 
 
 class Scored(NamedTuple):
@@ -17,10 +18,9 @@ class Scored(NamedTuple):
 
 def score_file(task: str, gold: Path, predictions: Path, entities: Path | None = None) -> Scored:
     """Each domain's libraries are imported only for its own tasks."""
-    if task in ("babi", "smd"):
+    if task not in PROBLEMS:
         return _score_replies(task, gold, predictions, entities)
     from pointerlab.geometry.data.files import read_labelled, read_predictions
-    from pointerlab.geometry.problems import PROBLEMS
 
     problem = PROBLEMS[task]
     points, truths = read_labelled(gold, problem)

@@ -8,18 +8,21 @@ import json
 import shutil
 from dataclasses import dataclass, field
 from pathlib import Path
-from statistics import fmean, stdev
 from typing import Any
+
+import pandas as pd
 
 from pointerlab.common.console import say
 from pointerlab.common.errors import PointerlabError
 from pointerlab.experiments.space import Space, Values, extremes, search
-from pointerlab.experiments.trial import changed, command_of, describe, trials_of
+from pointerlab.experiments.trial import changed, describe, trials_of
+from pointerlab.pipeline.code import Sources
 from pointerlab.pipeline.profile import Profile
 from pointerlab.reporting.outcome import mean_of, outcome_of, spread_of
 from pointerlab.reporting.records import read_record
 from pointerlab.runner.repro import prepare_data, raise_failures, scheduler_of, seconds_a_seed
 from pointerlab.runner.scheduler import Scheduler, Step
+from pointerlab.runner.stage import command
 from pointerlab.training.tracking import tracked
 
 
@@ -36,7 +39,13 @@ def sweep(
         search(space, None, lambda settings: [])  # A grid that cannot be run is refused before any work.
     with scheduler_of(profile, jobs) as scheduler:
         prepare_data(profile, run, scheduler)
-        inputs = [profile.config(run), profile.code_hash(run), profile.data_hashes(run), repr(space), seeds]
+        inputs = [
+            profile.config(run),
+            Sources(profile).code(run).train,
+            profile.data_hashes(run),
+            repr(space),
+            seeds,
+        ]
         identity = hashlib.sha256(json.dumps(inputs).encode()).hexdigest()
         folder = profile.artifacts / "sweeps" / f"{run}-{identity[:8]}"
         with tracked(profile.workspace, profile.experiment, f"sweep of {run}", identity) as parent:
@@ -85,7 +94,8 @@ class _Runner:
     failed_steps: list[str] = field(default_factory=list)
 
     def command(self, action: str, values: Values, seeds: list[int]) -> list[str]:
-        return command_of(action, self.run, values, seeds, self.folder, self.parent)
+        arguments = json.dumps([values, seeds, str(self.folder), self.parent])
+        return command(self.profile, "experiments.trial:main", action, self.run, arguments)
 
     def merits_of(self, settings: list[Values]) -> list[float | None]:
         groups = [
@@ -113,13 +123,8 @@ class _Runner:
                 merits.append(None)
                 continue
             shutil.rmtree(group[0].outputs / "checkpoints", ignore_errors=True)
-            by_seed = [trial.summary().progress.best.values for trial in group]
-            dev = {
-                name: fmean(seed[name] for seed in by_seed)
-                for name in by_seed[0]
-                if all(name in s for s in by_seed)
-            }
-            spread = stdev(seed["merit"] for seed in by_seed) if len(by_seed) > 1 else None
+            by_seed = pd.DataFrame(trial.summary().progress.best.values for trial in group).dropna(axis=1)
+            dev, spread = by_seed.mean().to_dict(), by_seed["merit"].std() if len(group) > 1 else None
             self.results[json.dumps(values)] = {
                 "values": values,
                 "merit": dev["merit"],

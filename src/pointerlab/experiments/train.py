@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from pointerlab.common.errors import PointerlabError
-from pointerlab.common.files import sha256_of
-from pointerlab.experiments.recipe import DialogueRecipe, recipe_of
+from pointerlab.common.files import replacing_folder, sha256_of
+from pointerlab.experiments.recipe import DialogueRecipe, GeometryRecipe, recipe_of
 
 MODEL_FILES = {"config.json", "weights.safetensors"}
 STEPS, FEWEST_EPOCHS, MOST_EPOCHS = 4000, 1, 200
@@ -35,15 +35,11 @@ def train_model(
     recipe = recipe_of(model, settings)
     _check_free(out, overwrite)
     if isinstance(recipe, DialogueRecipe):
-        from pointerlab.dialogue.data.readers.training_data import dialogue_task
-
-        make_task, examples = dialogue_task(recipe, Path(train), dev_file, entity_file)
+        make_task, examples = _dialogue_task(recipe, Path(train), dev_file, entity_file)
+    elif entities:
+        raise PointerlabError("an entity file applies to dialogue models only")
     else:
-        from pointerlab.geometry.data.readers.training_data import geometry_task
-
-        if entities:
-            raise PointerlabError("an entity file applies to dialogue models only")
-        make_task, examples = geometry_task(recipe, str(train), dev_file)
+        make_task, examples = _geometry_task(recipe, str(train), dev_file)
 
     from pointerlab.training.checkpoints import CheckpointFile
     from pointerlab.training.fitting import Fitting, fit
@@ -71,11 +67,34 @@ def train_model(
         ),
     )
     _check_free(out, overwrite)
-    if out.exists():
-        out.rename(unfinished / "replaced")
-    (unfinished / "model").rename(out)
+    with replacing_folder(out) as place:
+        (unfinished / "model").rename(place)
     shutil.rmtree(unfinished)
     return progress.best.values
+
+
+def _dialogue_task(
+    recipe: DialogueRecipe, train: Path, dev: Path | None, entities: Path | None
+) -> tuple[Any, int]:
+    from pointerlab.dialogue.data.readers.training_data import read_own_corpus
+
+    data = read_own_corpus(train, dev, entities, recipe.model.copies)
+    from pointerlab.dialogue.models.task import make_task  # Torch loads only once the files have passed.
+
+    return partial(make_task, recipe.model, data), len(data.train)
+
+
+def _geometry_task(recipe: GeometryRecipe, train: str, dev: Path | None) -> tuple[Any, int]:
+    from pointerlab.geometry.data.readers.training_data import read_own_points
+
+    data = read_own_points(train, dev, recipe.problem, recipe.instances, recipe.seed, recipe.model.teacher)
+    try:
+        recipe.model.check_fit(data.problem, {group.n for group in data.train + data.dev})
+    except ValueError as error:
+        raise PointerlabError(str(error)) from error
+    from pointerlab.geometry.models.task import make_task
+
+    return partial(make_task, recipe.model, data), sum(map(len, data.train))
 
 
 def _check_free(out: Path, overwrite: bool) -> None:

@@ -1,8 +1,7 @@
-"""One seed of one setting of a sweep. Run as a module, it trains or tests a trial."""
+"""One seed of one setting of a sweep."""
 
 import hashlib
 import json
-import sys
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,11 +9,11 @@ from typing import Any
 from pydantic import ValidationError
 
 from pointerlab.common.errors import PointerlabError, fault_of
-from pointerlab.common.files import write_json
 from pointerlab.pipeline.job import Job
 from pointerlab.pipeline.params import Params
 from pointerlab.pipeline.profile import Profile
-from pointerlab.runner.stage import run_stage
+from pointerlab.reporting.records import RunFiles
+from pointerlab.runner.stage import train_anywhere
 
 
 @dataclass(frozen=True)
@@ -58,27 +57,17 @@ def trials_of(
     ]
 
 
-def command_of(
-    action: str, run: str, values: dict[str, Any], seeds: list[int], folder: Path, parent: str
-) -> list[str]:
-    return [sys.executable, "-m", __name__, action, run, json.dumps([values, seeds, str(folder), parent])]
-
-
 def main(profile: Profile, action: str, run: str, arguments: str) -> None:
+    """In a process of its own: train one trial, or test the trials of one setting."""
     values, seeds, folder, parent = json.loads(arguments)
     trials = trials_of(profile, run, values, seeds, Path(folder), parent)
     if action == "train":
-        from pointerlab.pipeline.train import train
-
-        train(*trials)
+        train_anywhere(*trials)
         return
-    from pointerlab.pipeline.evaluate import details_of, evaluate, record_of
-    from pointerlab.reporting.details import write_details
+    from pointerlab.pipeline.evaluate import evaluate
+    from pointerlab.pipeline.record import evaluated, record_without_seeds, write_run
 
-    tested = list(map(evaluate, trials))
-    write_details(Path(folder, "best.npz"), details_of(tested))
-    write_json(Path(folder, "best.json"), record_of(trials[0], [seed.result for seed in tested]).model_dump())
-
-
-if __name__ == "__main__":
-    run_stage(main)
+    for trial in trials:
+        evaluate(trial)
+    files = RunFiles(*(Path(folder, f"best{end}") for end in (".json", ".npz", "-loss.csv", "-dev.csv")))
+    write_run(files, record_without_seeds(trials[0]), evaluated(trials))

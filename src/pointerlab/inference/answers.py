@@ -7,11 +7,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+
 from pointerlab.common.console import say
 from pointerlab.common.errors import PointerlabError
 from pointerlab.geometry.data.instances import Solution
 from pointerlab.geometry.data.readers.instance import Instance
-from pointerlab.geometry.verdict import comparison, measures
+from pointerlab.geometry.problems.base import Problem
 from pointerlab.inference.solver import NoSolution, Solver
 
 POINTS_AT_ONCE = 20_000
@@ -20,7 +22,7 @@ PERCENTAGES = "gap", "coverage"
 
 @dataclass(frozen=True)
 class Answer:
-    problem: str
+    problem: Problem
     instance: Instance
     solution: Solution
     """Empty if there is none, and then `details` has the error."""
@@ -39,7 +41,7 @@ class Answer:
         if not self.solution:
             return ""
         names = list(map(_quoted_if_needed, self._names()))
-        rows = list(map(" ".join, self._grouped(names) if self.problem == "delaunay" else [names]))
+        rows = list(map(" ".join, self.problem.parts(names)))
         notes = [f"{name.replace('_', ' ')}: {_figure(name, value)}" for name, value in self.details.items()]
         if one_line:
             return f"{', '.join(rows)} # {', '.join(notes)}"
@@ -49,15 +51,13 @@ class Answer:
         return list(map(self.instance.name_of, self.solution))
 
     def _grouped(self, points: list[Any]) -> list[Any]:
-        if self.problem != "delaunay":
-            return points
-        return [points[start : start + 3] for start in range(0, len(points), 3)]
+        return self.problem.parts(points) if self.problem.part_size else points
 
 
 def answers(
     solver: Solver, instances: Iterable[Instance], beam: int | None, compare: bool
 ) -> Iterator[Answer]:
-    problem, learned, warn = solver.problem_name, solver.trained_on[-1], not solver.model.carries_over
+    problem, learned, warn = solver.problem, solver.trained_on[-1], not solver.model.carries_over
     for batch in _batches(instances):
         largest = max(len(instance.points) for instance in batch)
         if largest > 2 * learned and warn:
@@ -67,14 +67,27 @@ def answers(
         for instance, solution in zip(batch, solutions, strict=True):
             if isinstance(solution, NoSolution):
                 yield Answer(problem, instance, [], {"error": str(solution)})
-                continue
-            try:
-                reference, standing = comparison(problem, instance, solution) if compare else ([], {})
-            except ValueError as error:
-                raise PointerlabError(f"cannot compare: {error}") from error
-            yield Answer(
-                problem, instance, solution, measures(problem, instance, solution) | standing, reference
-            )
+            else:
+                yield _answer(problem, instance, solution, compare)
+
+
+@np.errstate(over="ignore", invalid="ignore")
+def _answer(problem: Problem, instance: Instance, solution: Solution, compare: bool) -> Answer:
+    """An exact solver is used only here, after the model has answered."""
+    size = problem.size(instance, solution)
+    if not compare:
+        return Answer(problem, instance, solution, size)
+    if _overflowed(size.get("length")):
+        raise PointerlabError("cannot compare: the tour's length is too large for a float")
+    try:
+        reference, kind = problem.reference(instance)
+    except RuntimeError as error:  # SciPy's QhullError.
+        raise PointerlabError(
+            "cannot compare: the points are too nearly on one line for an exact answer"
+        ) from error
+    sizes = {f"reference_{name}": value for name, value in problem.size(instance, reference).items()}
+    details = size | {"reference": kind} | sizes | problem.standing(instance, solution, reference)
+    return Answer(problem, instance, solution, details, reference)
 
 
 def _batches(instances: Iterable[Instance]) -> Iterator[list[Instance]]:

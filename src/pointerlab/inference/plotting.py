@@ -10,7 +10,7 @@ from pointerlab.common.errors import PointerlabError
 from pointerlab.common.files import replacing
 from pointerlab.geometry.data.instances import Solution
 from pointerlab.geometry.data.readers.instance import Instance
-from pointerlab.geometry.edges import edges_of
+from pointerlab.geometry.problems.base import Problem
 
 MOST_LABELLED = 100
 LARGEST_DRAWN = 1e300
@@ -18,7 +18,7 @@ LARGEST_DRAWN = 1e300
 
 @rc_context({"text.parse_math": False})
 def plot(
-    path: Path, title: str, problem: str, instance: Instance, solution: Solution, reference: Solution
+    path: Path, title: str, problem: Problem, instance: Instance, solution: Solution, reference: Solution
 ) -> None:
     """The format follows the name's ending. `reference` may be empty."""
     if abs(instance.points).max() > LARGEST_DRAWN:
@@ -29,7 +29,7 @@ def plot(
         ("reference", reference, "#c9ced6", 5),
         ("model", solution, "#1f5fbf", 1.3),
     ):
-        if segments := [points[[a - 1, b - 1]] for a, b in sorted(edges_of(problem, drawn))]:
+        if segments := [points[[a - 1, b - 1]] for a, b in sorted(problem.edges(drawn))]:
             axis.add_collection(LineCollection(segments, colors=colour, linewidths=width, label=label))
     axis.plot(*points.T, ".", color="black", markersize=5 if len(points) <= MOST_LABELLED else 2)
     for number, point in enumerate(points if len(points) <= MOST_LABELLED else [], 1):

@@ -19,6 +19,7 @@ from pointerlab.dialogue.data.readers.spelling import Speller, sentence
 from pointerlab.dialogue.models.base import GENERATED, DialogueModel, Reply
 from pointerlab.dialogue.models.config import MOST_DRAFTS, DecodingConfig
 from pointerlab.dialogue.models.decoding import decode
+from pointerlab.inference.stand_ins import with_stand_ins
 from pointerlab.kernels.dispatch import plain_operations
 
 SLOTS_A_CHUNK = 200_000
@@ -78,9 +79,7 @@ class Responder:
 
     def reading(self, conversation: Conversation) -> "Reading":
         dialogue, lines = conversation.as_read()
-        if self.model.tells_unseen_words_apart:
-            return Reading(dialogue, lines, conversation, {})
-        dialogue, originals = self.conventions.stand_ins.put_into(dialogue, self.speller.known)
+        dialogue, originals = with_stand_ins(self.conventions.stand_ins, dialogue, self.speller.known)
         return Reading(dialogue, lines, conversation, originals)
 
     def _read(self, source: Source) -> Iterator["Reading"]:

@@ -12,6 +12,7 @@ from pointerlab.geometry.data.instances import Solution
 from pointerlab.geometry.data.readers.instance import MAX_POINTS
 from pointerlab.geometry.data.scaling import copies_of, in_unit_square
 from pointerlab.geometry.models.base import GeometryModel
+from pointerlab.geometry.models.folder import GeometryDescription
 from pointerlab.geometry.problems import PROBLEMS
 from pointerlab.kernels.dispatch import plain_operations
 
@@ -25,9 +26,10 @@ class NoSolution(PointerlabError):
 
 
 class Solver:
-    def __init__(self, model: GeometryModel, problem: str, trained_on: range) -> None:
-        self.model, self.trained_on = model, trained_on
-        self.problem_name, self.problem = problem, PROBLEMS[problem]
+    def __init__(self, model: GeometryModel, description: GeometryDescription) -> None:
+        self.model, self.serves_any_n = model, description.model.serves_any_n
+        self.trained_on = range(description.sizes[0], description.sizes[1] + 1)
+        self.problem_name, self.problem = description.problem, PROBLEMS[description.problem]
 
     def solve(self, points: ArrayLike, beam: int | None = None) -> Solution:
         """Point numbers from 1: a polygon or a tour with no closing repeat, or triangles end to end."""
@@ -65,7 +67,7 @@ class Solver:
 
     def _search(self, points: Array, beam: int | None) -> Iterator[Solution | NoSolution]:
         count, n, _ = points.shape
-        if not self.model.serves_any_n and n not in self.trained_on:
+        if not self.serves_any_n and n not in self.trained_on:
             yield from [NoSolution(f"this model serves {self.trained_on[0]} points only, not {n}")] * count
             return
         for instance, outputs in zip(points, self.model.attempts(self.problem, points, beam), strict=True):

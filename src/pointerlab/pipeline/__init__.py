@@ -1,1 +1,1 @@
-"""What the DVC stages do, and the runner that starts them side by side."""
+"""The parameters, and what each DVC stage does."""

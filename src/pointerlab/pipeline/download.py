@@ -1,4 +1,4 @@
-"""Fetching the files of `sources.csv`, each checked against its SHA-256 before it gets its name."""
+"""The download stage. A file of `sources.csv` is checked against its SHA-256 before it gets its name."""
 
 import csv
 import os
@@ -10,7 +10,8 @@ from urllib.parse import quote
 
 from pointerlab.common.console import say
 from pointerlab.common.errors import PointerlabError
-from pointerlab.common.files import read_text, sha256_of
+from pointerlab.common.files import read_text, sha256_of, write_lines
+from pointerlab.pipeline.profile import Profile
 
 SOURCES = Path(__file__).with_name("sources.csv")
 MIRROR_VARIABLE = "POINTERLAB_MIRROR"
@@ -31,16 +32,25 @@ class BadChecksum(PointerlabError):
     """A file is not the one that `sources.csv` lists."""
 
 
-class Source(NamedTuple):
+class Download(NamedTuple):
     file: str
     size: int
     sha256: str
     url: str
 
 
+def download(profile: Profile) -> None:
+    fetch(downloads_of(profile), profile.downloads)
+    write_lines(profile.downloads / "files.txt", downloads_of(profile))
+
+
+def downloads_of(profile: Profile) -> list[str]:
+    return sorted({name for data in profile.params.data.values() for name in data.downloads().values()})
+
+
 def fetch(patterns: list[str], folder: Path, *, table: Path = SOURCES) -> list[Path]:
     """Put each file that matches a pattern at `folder/<file>`, and return the paths in the table's order."""
-    sources = _read_sources(table)
+    sources = listed_downloads(table)
     wanted = set()
     for pattern in patterns:
         matches = [name for name in sources if fnmatchcase(name, pattern)]
@@ -52,7 +62,7 @@ def fetch(patterns: list[str], folder: Path, *, table: Path = SOURCES) -> list[P
 
 def verified(folder: Path, name: str, *, table: Path = SOURCES) -> Path:
     """The path of a file that was fetched and has not changed since."""
-    source = _read_sources(table).get(name)
+    source = listed_downloads(table).get(name)
     path = folder / name
     if not source:
         raise PointerlabError(f"{table.name} lists no file {name!r}")
@@ -65,12 +75,12 @@ def verified(folder: Path, name: str, *, table: Path = SOURCES) -> Path:
     return path
 
 
-def _read_sources(table: Path) -> dict[str, Source]:
+def listed_downloads(table: Path = SOURCES) -> dict[str, Download]:
     rows = csv.DictReader(read_text(table).splitlines())
-    return {row["file"]: Source(row["file"], int(row["bytes"]), row["sha256"], row["url"]) for row in rows}
+    return {row["file"]: Download(row["file"], int(row["bytes"]), row["sha256"], row["url"]) for row in rows}
 
 
-def _locate(source: Source) -> str:
+def _locate(source: Download) -> str:
     mirror = os.environ.get(MIRROR_VARIABLE)
     if not mirror:
         return source.url
@@ -79,7 +89,7 @@ def _locate(source: Source) -> str:
     return str(Path(mirror.removeprefix("file://")).expanduser() / source.file)
 
 
-def _fetch_one(source: Source, path: Path) -> Path:
+def _fetch_one(source: Download, path: Path) -> Path:
     import pooch
 
     def transfer(location: str, partial: str, _: object) -> None:

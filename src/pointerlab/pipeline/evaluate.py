@@ -1,94 +1,56 @@
-"""The evaluate stage: predictions, scores, and the run's committed metric file and curves."""
+"""The evaluate stage, for one seed: its predictions and scores."""
 
 import shutil
-from pathlib import Path
-from typing import NamedTuple
 
 from pointerlab.common.files import write_json, write_lines
-from pointerlab.common.tally import totals
-from pointerlab.pipeline.evaluation import SplitResult
-from pointerlab.pipeline.job import Job
-from pointerlab.pipeline.profile import Profile
-from pointerlab.reporting.curves import write_curve
-from pointerlab.reporting.details import Details, summariser, write_details
-from pointerlab.reporting.records import RunRecord, Score, SeedResult
+from pointerlab.common.provenance import Provenance
+from pointerlab.pipeline.job import Job, evaluation_of
+from pointerlab.pipeline.split_result import SplitResult
+from pointerlab.reporting.curves import curve_of, write_curve
+from pointerlab.reporting.details import Details, write_details
+from pointerlab.reporting.records import SeedResult
 from pointerlab.training import machine
+from pointerlab.training.progress import Progress
 from pointerlab.training.tracking import TrackedRun, tracked
 
 
-class Tested(NamedTuple):
-    result: SeedResult
-    splits: dict[str, SplitResult]
-
-
-def evaluate_run(jobs: list[Job]) -> None:
-    profile, run, tested = jobs[0].profile, jobs[0].run, list(map(evaluate, jobs))
-    plan, progress = profile.plan(), {job.seed: job.summary().progress for job in jobs}
-    for kind in "loss", "dev":
-        points = {seed: own.losses if kind == "loss" else own.dev for seed, own in progress.items()}
-        write_curve(
-            plan.curve_file(run, kind), {seed: [(p.step, p.values) for p in points[seed]] for seed in points}
+def evaluate(job: Job) -> None:
+    summary, settings, profile = job.summary(), job.settings, job.profile
+    with tracked(profile.workspace, profile.experiment, job.label, summary.progress.attempt) as run:
+        splits = evaluation_of(settings.domain).evaluate(job, machine.set_up(settings.training.device))
+        # A DVC experiment that changes only the decoding has a run of its own, which no training described.
+        run.describe(
+            job.parameters, {"decoding": settings.decoding.model_dump(), "scored_commit": profile.commit()}
         )
-    write_run(profile, record_of(jobs[0], [seed.result for seed in tested]), tested)
+        save_results(job, run, splits, summary.progress, summary.provenance)
     # Only now is it certain that DVC has recorded the training.
-    for job in jobs:
-        shutil.rmtree(job.folder("checkpoints"), ignore_errors=True)
+    shutil.rmtree(job.folder("checkpoints"), ignore_errors=True)
 
 
-def evaluate(job: Job) -> Tested:
-    summary = job.summary()
-    progress, task = summary.progress, job.profile.task(job.run)
-    with tracked(job.profile.workspace, job.profile.experiment, job.label, progress.attempt) as run:
-        splits = job.experiment.evaluate(job.folder("models"), machine.set_up(job.settings.training.device))
-        # An experiment that changes only the decoding has a run of its own, which no training has described.
-        run.describe(job.parameters, {"decoding": job.settings.decoding.model_dump()})
-        scores = record_results(run, task, splits, job.folder("predictions"), progress.step)
-    result = SeedResult(
-        seed=job.seed,
-        provenance=summary.provenance,
-        train_seconds=round(progress.cpu_seconds, 1),
-        best_step=progress.best.step,
-        dev=progress.best.values,
-        scores=scores,
-    )
-    return Tested(result, splits)
-
-
-def record_results(
-    run: TrackedRun, task: str, splits: dict[str, SplitResult], predictions: Path, step: int
-) -> dict[str, dict[str, Score]]:
-    """Save one seed's predictions, and log them with their scores."""
+def save_results(
+    job: Job, run: TrackedRun, splits: dict[str, SplitResult], progress: Progress, provenance: Provenance
+) -> None:
+    folder, files = job.folder("predictions"), job.results
     for split, result in splits.items():
         for ending, lines in result.lines.items():
-            write_lines(predictions / f"{split}{ending}.txt", lines)
-    write_json(predictions / "worst.json", {split: result.worst for split, result in splits.items()})
-    scores = {split: dict(summariser(task)(totals(result.tally))) for split, result in splits.items()}
-    run.log_scores(scores, step)
-    run.log_folder(predictions, "predictions")
-    return scores
-
-
-def write_run(profile: Profile, record: RunRecord, tested: list[Tested]) -> None:
-    plan = profile.plan()
-    write_details(plan.details_file(record.run), details_of(tested))
-    write_json(plan.metric_file(record.run), record.model_dump())
-
-
-def details_of(tested: list[Tested]) -> Details:
-    first = tested[0].splits
-    tallies = {split: {seed.result.seed: seed.splits[split].tally for seed in tested} for split in first}
-    return Details(tallies, {split: result.picture for split, result in first.items()})
-
-
-def record_of(job: Job, seeds: list[SeedResult]) -> RunRecord:
-    profile, summary = job.profile, job.summary()
-    return RunRecord(
-        run=job.run,
-        task=profile.task(job.run),
-        model=job.settings.label or job.settings.model.label,
-        trained_on=job.experiment.trained_on,
-        config=profile.config(job.run),
-        code=summary.code,
-        data=summary.data,
-        seeds=seeds,
+            write_lines(folder / f"{split}{ending}.txt", lines)
+    write_json(folder / "worst.json", {split: result.worst for split, result in splits.items()})
+    tallies = {split: {job.seed: result.tally} for split, result in splits.items()}
+    write_details(
+        files.details, Details(tallies, {split: result.picture for split, result in splits.items()})
     )
+    for path, points in (files.loss, progress.losses), (files.dev, progress.dev):
+        write_curve(path, curve_of(job.seed, {point.step: point.values for point in points}))
+    seed = SeedResult(
+        seed=job.seed,
+        provenance=provenance,
+        scored_commit=job.profile.commit(),
+        code=job.sources.code(job.run),
+        train_seconds=round(progress.cpu_seconds, 1),
+        best_step=progress.best.step if progress.dev else 0,
+        dev=progress.best.values if progress.dev else {},
+        scores={split: dict(result.scores) for split, result in splits.items()},
+    )
+    write_json(files.record, {"fingerprint": job.test_fingerprint, "result": seed.model_dump()})
+    run.log_scores(seed.scores, progress.step)
+    run.log_folder(folder, "predictions")

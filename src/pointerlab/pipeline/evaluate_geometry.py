@@ -1,7 +1,6 @@
-"""A geometry run: its model, its training task and its tests."""
+"""The tests of a geometry model."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -9,64 +8,46 @@ import numpy as np
 import torch
 
 from pointerlab.common.arrays import Array
+from pointerlab.common.datasets import MANIFEST
+from pointerlab.common.files import read_json
+from pointerlab.common.tally import UNITS, totals
 from pointerlab.geometry.data.files import read_labelled
-from pointerlab.geometry.data.generate import generate
-from pointerlab.geometry.data.instances import Solution, load_instances
-from pointerlab.geometry.data.readers.tsplib import read_tour, read_tsplib
+from pointerlab.geometry.data.instances import Solution, load_instances, read_training_data
 from pointerlab.geometry.data.scaling import in_unit_square
-from pointerlab.geometry.models import build_model
-from pointerlab.geometry.models.config import LARGEST_EXACT_TSP, BeamConfig
-from pointerlab.geometry.models.task import GeometryTask
+from pointerlab.geometry.models.base import GeometryModel
+from pointerlab.geometry.models.config import BeamConfig
+from pointerlab.geometry.models.folder import GeometryDescription
 from pointerlab.geometry.problems import PROBLEMS
-from pointerlab.geometry.problems.problem import Problem
-from pointerlab.geometry.problems.tsp import tally_lengths
-from pointerlab.inference.loading import GeometryDescription, load_solver
-from pointerlab.pipeline.evaluation import WORST_CASES, SplitResult
-from pointerlab.pipeline.params import GeometryRun, PointData
+from pointerlab.geometry.problems.base import Problem, Scores
+from pointerlab.pipeline.job import Job
+from pointerlab.pipeline.params import GeometryRun
+from pointerlab.pipeline.split_result import WORST_CASES, DevSample, SplitResult
+from pointerlab.training.weights import load_model
 
-PICTURED = 2
+SAMPLED_INSTANCES = 16
 
 Solve = Callable[[Array], list[Solution]]
 
 
-@dataclass(frozen=True)
-class GeometryExperiment:
-    run: GeometryRun
-    data: PointData
-    folder: Path
-
-    @property
-    def trained_on(self) -> str:
-        return self.data.trained_on
-
-    def task(self, device: torch.device) -> tuple[GeometryTask, GeometryDescription]:
-        """A new model in its task, and the description to save it with."""
-        data, model = self.data, build_model(self.run.model, self.data.problem, self.data.n).to(device)
-        train, dev = (load_instances(self.folder / f"{split}.safetensors") for split in ("train", "dev"))
-        sizes = [data.sizes[0], data.sizes[-1]]
-        description = GeometryDescription(model=self.run.model, problem=data.problem, sizes=sizes)
-        return GeometryTask(model, PROBLEMS[data.problem], train, dev), description
-
-    def evaluate(self, model_folder: Path, device: torch.device) -> dict[str, SplitResult]:
-        model, problem = load_solver(model_folder, device).model, PROBLEMS[self.data.problem]
-        solve = partial(model.solve, problem, decoding=self.run.decoding)
-        greedily = partial(model.solve, problem, decoding=BeamConfig(beam=1))
-        splits = {
-            name: test_split(problem, solve, self.folder / f"{name}.txt")
-            for name in self.data.generated_tests
+def evaluate(job: Job, device: torch.device) -> dict[str, SplitResult]:
+    run, folder, manifest = job.settings, job.data_folder, read_json(job.data_folder / MANIFEST)
+    assert isinstance(run, GeometryRun)
+    model, _ = load_model(job.folder("models"), GeometryDescription, GeometryDescription.build, device)
+    problem = PROBLEMS[manifest["problem"]]
+    solve, greedily = (
+        partial(model.solve, problem, decoding=way) for way in (run.decoding, BeamConfig(beam=1))
+    )
+    results = {name: test_split(problem, solve, folder / f"{name}.txt") for name in manifest["tests"]}
+    results |= {name: _test_tsplib(problem, solve, folder / f"{name}.tsp") for name in manifest["tsplib"]}
+    if "greedy" in run.further_tests:
+        results |= {
+            f"greedy{n}": test_split(problem, greedily, folder / f"n{n}.txt") for n in manifest["sizes"]
         }
-        splits |= {name: _test_tsplib(solve, self.folder / f"{name}.tsp") for name in self.data.tsplib}
-        for n in self.data.tested_sizes:
-            if "greedy" in self.run.further_tests:
-                splits[f"greedy{n}"] = test_split(problem, greedily, self.folder / f"n{n}.txt")
-            if self.data.problem == "tsp" and n > LARGEST_EXACT_TSP:
-                continue
-            # Not chosen for their looks, and never from the authors' files, which may not be committed.
-            shown = generate(problem, n, PICTURED, "test", self.data.seed)
-            for index, solutions in enumerate(zip(shown.solutions, solve(shown.points), strict=True)):
-                parts = zip(("points", "truth", "prediction"), (shown.points[index], *solutions), strict=True)
-                splits[f"n{n}"].picture.update({f"{name}{index}": np.array(values) for name, values in parts})
-        return splits
+    for shown in load_instances(folder / "pictured.safetensors"):
+        for index, parts in enumerate(zip(shown.points, shown.solutions, solve(shown.points), strict=True)):
+            for name, values in zip(("points", "truth", "prediction"), parts, strict=True):
+                results[f"n{shown.n}"].picture[f"{name}{index}"] = np.array(values)
+    return results
 
 
 def test_split(problem: Problem, solve: Solve, gold: Path) -> SplitResult:
@@ -79,15 +60,39 @@ def test_split(problem: Problem, solve: Solve, gold: Path) -> SplitResult:
         for i in np.argsort(-faults, kind="stable")[:WORST_CASES].tolist()
         if faults[i] > 0
     ]
-    return SplitResult(tally, {"": list(map(problem.text, solutions))}, worst)
-
-
-def _test_tsplib(solve: Solve, path: Path) -> SplitResult:
-    """By the file's own distances."""
-    instance = read_tsplib(path)
-    [tour], shortest = (
-        solve(in_unit_square(instance.points)[None]),
-        read_tour(path.with_suffix(".opt.tour"), instance),
+    return SplitResult(
+        tally, problem.summarise(totals(tally)), {"": list(map(problem.text, solutions))}, worst, {}
     )
-    best, found = (np.array([instance.tour_length(cities)], float) for cities in (shortest, tour))
-    return SplitResult(tally_lengths(best, found), {"": [PROBLEMS["tsp"].text(tour)]}, [])
+
+
+def _test_tsplib(problem: Problem, solve: Solve, path: Path) -> SplitResult:
+    from pointerlab.geometry.data.readers.tsplib import read_tour, read_tsplib
+
+    instance = read_tsplib(path)
+    [tour] = solve(in_unit_square(instance.points)[None])
+    best, found = (
+        instance.tour_length(cities) for cities in (read_tour(path.with_suffix(".opt.tour"), instance), tour)
+    )
+    tally = {UNITS: np.ones(1, bool), "length": np.array([found], float), "gap": np.array([found / best - 1])}
+    return SplitResult(tally, problem.summarise(totals(tally)), {"": [problem.text(tour)]}, [], {})
+
+
+def dev_sample(model: GeometryModel, run: GeometryRun, folder: Path) -> DevSample:
+    return solved_sample(folder, lambda problem, points: model.solve(problem, points, run.decoding))
+
+
+def solved_sample(folder: Path, solve: Callable[[Problem, Array], list[Solution]]) -> DevSample:
+    name, _, dev = read_training_data(folder)
+    problem, chosen = PROBLEMS[name], dev[:: max(len(dev) // SAMPLED_INSTANCES, 1)]
+    groups = [group.points[: max(SAMPLED_INSTANCES // len(chosen), 1)] for group in chosen]
+    truths = [
+        truth for group, own in zip(chosen, groups, strict=True) for truth in group.solutions[: len(own)]
+    ]
+    found = [solution for points in groups for solution in solve(problem, points)]
+
+    def score(lines: list[str]) -> Scores:
+        points = [instance for group in groups for instance in group]
+        return problem.score(points, truths, [list(map(int, line.split())) for line in lines])
+
+    gold, predictions = ([" ".join(map(str, solution)) for solution in part] for part in (truths, found))
+    return DevSample(gold, predictions, score)

@@ -1,122 +1,30 @@
 """The shape of `params.yaml`. Every stage checks the whole file before it does anything."""
 
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import AfterValidator, Field, NonNegativeInt, PositiveInt, ValidationError, model_validator
+from pydantic import Field, SerializeAsAny, ValidationError, model_validator
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
+from pointerlab.common.datasets import DataSet
 from pointerlab.common.errors import InputError, PointerlabError
 from pointerlab.common.files import read_text
-from pointerlab.common.settings import Settings
-from pointerlab.dialogue.data.corpus import Dialogue
-from pointerlab.dialogue.data.sets.simulator import simulate
-from pointerlab.dialogue.models.config import AnyModelConfig, DecodingConfig
-from pointerlab.geometry.models.config import (
-    LARGEST_EXACT_TSP,
-    LARGEST_TRAINED,
-    AnyGeometryConfig,
-    BeamConfig,
-    ProblemName,
-    Shape,
+from pointerlab.common.registry import Registry
+from pointerlab.common.settings import Settings, chosen_by, distinct
+from pointerlab.dialogue.models.config import AnyDialogueConfig, DecodingConfig
+from pointerlab.geometry.data.sets.points import PointData, Sizes
+from pointerlab.geometry.models.config import AnyGeometryConfig, BeamConfig
+from pointerlab.geometry.problems import PROBLEMS
+from pointerlab.training.config import TrainingConfig
+
+DATA_SETS = Registry[type[DataSet]](
+    "DATA_SET", "pointerlab.dialogue.data.sets", "pointerlab.geometry.data.sets"
 )
-from pointerlab.training.config import Share, TrainingConfig
-
-
-def _distinct(values: list[int]) -> list[int]:
-    if len(set(values)) < len(values):
-        raise ValueError("a number is listed twice")
-    return values
-
 
 # Names become paths, DVC stage names and words of shell commands.
 Name = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_-]*$")]
-Seeds = Annotated[list[Annotated[int, Field(ge=0, lt=2**32)]], AfterValidator(_distinct)]
-Size = Annotated[int, Field(ge=3, le=LARGEST_TRAINED)]
-Sizes = Annotated[list[Size], AfterValidator(_distinct)]
-Algorithm = Literal["optimal", "a1", "a2", "a3", "ils"]
-
-
-class BabiData(Settings):
-    source: Literal["babi"]
-    task: Annotated[int, Field(ge=1, le=5)]
-
-
-class SmdData(Settings):
-    source: Literal["smd"]
-
-
-class SimulatedData(Settings):
-    source: Literal["simulator"]
-    train: PositiveInt
-    dev: PositiveInt
-    test: PositiveInt
-    restaurants: PositiveInt = 3
-    seed: NonNegativeInt = 0
-
-    def dialogues(self, split: str, times_the_rows: int = 1) -> list[Dialogue]:
-        counts = {"train": self.train, "dev": self.dev, "test": self.test, "oov": self.test}
-        seed = self.seed * len(counts) + list(counts).index(split)
-        return simulate(counts[split], seed, split == "oov", self.restaurants * times_the_rows)
-
-
-class PointData(Settings):
-    source: Literal["points"]
-    problem: ProblemName
-    n: Size
-    up_to: Size | None = None
-    """Train on every size from `n` to this."""
-    train: PositiveInt = 1_000_000
-    dev: PositiveInt = 3000
-    test: PositiveInt = 10_000
-    varied: Share = 0.0
-    """The share of train and dev that is clustered and stretched by random amounts."""
-    test_sizes: Sizes = Field(default=[])
-    """By default, the largest size trained on."""
-    test_shapes: list[Shape] = Field(default=[])
-    """Point sets that are not uniform, each of the largest size trained on."""
-    further_test: PositiveInt | None = None
-    """In place of `test`, for those and for sizes past the ones trained on."""
-    tsplib: list[Literal["att48", "berlin52", "eil51", "ulysses16"]] = Field(default=[])
-    authors_tests: bool = True
-    """Test on the authors' file where there is one."""
-    teacher: Algorithm = "optimal"
-    """The solver whose tours a TSP model learns from. Tests have the shortest or the best known."""
-    seed: NonNegativeInt = 0
-
-    @property
-    def trained_on(self) -> str:
-        sizes = f"{self.n}-{self.up_to}" if len(self.sizes) > 1 else str(self.n)
-        return sizes if self.teacher == "optimal" else f"{sizes}-{self.teacher}"
-
-    @property
-    def sizes(self) -> range:
-        return range(self.n, (self.up_to or self.n) + 1)
-
-    @property
-    def tested_sizes(self) -> list[int]:
-        return self.test_sizes or [self.sizes[-1]]
-
-    @property
-    def generated_tests(self) -> dict[str, tuple[int, int, Shape | None]]:
-        """By split: n, the count and the shape."""
-        largest, further = self.sizes[-1], self.further_test or self.test
-        return {f"n{n}": (n, further if n > largest else self.test, None) for n in self.tested_sizes} | {
-            f"{shape}{largest}": (largest, further, shape) for shape in self.test_shapes
-        }
-
-    @model_validator(mode="after")
-    def _can_be_labelled(self) -> Self:
-        if not self.sizes:
-            raise ValueError("up_to is less than n")
-        if self.problem != "tsp" and self.teacher != "optimal":
-            raise ValueError("only tsp has a choice of teacher")
-        if self.problem != "tsp" and self.tsplib:
-            raise ValueError("TSPLIB's instances are for tsp only")
-        if self.problem == "tsp" and self.teacher == "optimal" and self.sizes[-1] > LARGEST_EXACT_TSP:
-            raise ValueError(f"exact tours are computed only up to n = {LARGEST_EXACT_TSP}")
-        return self
+Seeds = Annotated[list[Annotated[int, Field(ge=0, lt=2**32)]], distinct]
 
 
 class _Run(Settings):
@@ -129,9 +37,13 @@ class _Run(Settings):
 
 class DialogueRun(_Run):
     domain: Literal["dialogue"]
-    model: AnyModelConfig
+    model: AnyDialogueConfig
     decoding: DecodingConfig
     further_tests: list[Literal["greedy", "grounding", "shuffled", "tenfold"]] = Field(default=[])
+
+    def check_fit(self, data: DataSet) -> None:
+        if "tenfold" in self.further_tests and data.source != "simulator":
+            raise ValueError("only the simulator can make a KB tenfold")
 
 
 class GeometryRun(_Run):
@@ -140,20 +52,32 @@ class GeometryRun(_Run):
     decoding: BeamConfig
     further_tests: list[Literal["greedy"]] = Field(default=[])
 
+    def check_fit(self, data: DataSet) -> None:
+        assert isinstance(data, PointData)
+        self.model.check_fit(data.problem, {*data.sizes, *data.tested_sizes, *data.tsplib})
+
 
 class SolverRun(Settings):
     data: Name
-    algorithm: Algorithm
+    algorithm: str
     sizes: Sizes = Field(default=[])
     """By default, every size that the data set tests."""
+
+    domain: ClassVar = "geometry"
 
     @property
     def seeds(self) -> list[int]:
         """Nothing in a solver is random."""
         return [0]
 
+    def check_fit(self, data: DataSet) -> None:
+        if not (isinstance(data, PointData) and PROBLEMS[data.problem].is_tour):
+            raise ValueError(f"{self.data} is not a data set of tours")
+        data.check_solver(self.algorithm, max(self.sizes or data.tested_sizes))
+        if not set(self.sizes) <= set(data.tested_sizes):
+            raise ValueError(f"{self.data} tests only the sizes {data.tested_sizes}")
 
-DialogueData = BabiData | SmdData | SimulatedData
+
 Run = DialogueRun | GeometryRun
 
 
@@ -164,13 +88,17 @@ class Params(Settings):
     published: Literal["none", "beside", "all"]
     baseline_seeds: Seeds = Field(default=[])
     """By default, each run's own."""
-    data: dict[Name, Annotated[DialogueData | PointData, Field(discriminator="source")]]
+    data: dict[Name, Annotated[SerializeAsAny[DataSet], chosen_by("source", DATA_SETS)]]
     runs: dict[Name, Annotated[Run, Field(discriminator="domain")]]
     solvers: dict[Name, SolverRun]
     bundled: dict[Name, Name] = Field(default={})
     """The runs whose models ship in the package, by the name that they go by there."""
     claims: Annotated[list[Literal[1, 2, 3]], Field(min_length=1)] = Field(default=[1, 2, 3])
-    """Those that the check stage checks."""
+    """The parts of the check that the check stage runs."""
+    outdated: list[Name] = Field(default=[])
+    """Runs whose results today's code or parameters may not give. The report says so beside their figures."""
+    headlines: list[Name] | None = None
+    """The runs that `dvc metrics show` has a column for. By default, all."""
     causes: dict[str, str] = Field(default={})
     """Why cells fall short, by a pattern of their names."""
 
@@ -180,50 +108,41 @@ class Params(Settings):
         return {**self.runs, **self.solvers}
 
     @model_validator(mode="after")
-    def _runs_fit_their_data(self) -> Self:
-        if unknown := set(self.bundled.values()) - self.runs.keys():
-            raise ValueError(f"bundled: there is no run {min(unknown)}")
-        for name, run in self.runs.items():
-            if run.data not in self.data:
-                raise ValueError(f"runs.{name}.data: {run.data} is not one of {', '.join(self.data)}")
-            if isinstance(run, GeometryRun) != isinstance(self.data[run.data], PointData):
-                raise ValueError(f"runs.{name}.data: {run.data} is not {run.domain} data")
-            data = self.data[run.data]
-            if "tenfold" in run.further_tests and not isinstance(data, SimulatedData):
-                raise ValueError(f"runs.{name}.further_tests: only the simulator can make a KB tenfold")
-            has_one_n = (
-                isinstance(data, PointData) and len({*data.sizes, *data.tested_sizes, *data.tsplib}) == 1
-            )
-            if run.model.name in ("lstm", "lstm-attn") and not has_one_n:
-                raise ValueError(f"runs.{name}: {run.model.name} trains and is tested on one n only")
+    def _names_are_runs(self) -> Self:
+        lists = {
+            "outdated": self.outdated,
+            "headlines": self.headlines or [],
+            "bundled": self.bundled.values(),
+        }
+        for key, names in lists.items():
+            if unknown := set(names) - (self.runs if key == "bundled" else self.entries).keys():
+                raise ValueError(f"{key}: there is no run {min(unknown)}")
+        if twice := self.runs.keys() & self.solvers.keys():
+            raise ValueError(f"solvers.{min(twice)}: a run has the same name")
         return self
 
     @model_validator(mode="after")
-    def _solvers_fit_their_data(self) -> Self:
-        for name, solver in self.solvers.items():
-            data = self.data.get(solver.data)
-            if name in self.runs:
-                raise ValueError(f"solvers.{name}: a run has the same name")
-            if not (isinstance(data, PointData) and data.problem == "tsp"):
-                raise ValueError(f"solvers.{name}.data: {solver.data} is not one of the tsp data sets")
-            if solver.algorithm == "optimal" and max(solver.sizes or data.tested_sizes) > LARGEST_EXACT_TSP:
-                raise ValueError(
-                    f"solvers.{name}: exact tours are computed only up to n = {LARGEST_EXACT_TSP}"
-                )
-            if not set(solver.sizes) <= set(data.tested_sizes):
-                raise ValueError(f"solvers.{name}.sizes: {solver.data} tests only {data.tested_sizes}")
+    def _runs_fit_their_data(self) -> Self:
+        for name, run in self.entries.items():
+            place = f"{'runs' if name in self.runs else 'solvers'}.{name}"
+            if run.data not in self.data:
+                raise ValueError(f"{place}.data: {run.data} is not one of {', '.join(self.data)}")
+            if run.domain != self.data[run.data].domain:
+                raise ValueError(f"{place}.data: {run.data} is not {run.domain} data")
+            try:
+                run.check_fit(self.data[run.data])
+            except ValueError as error:
+                raise ValueError(f"{place}: {error}") from error
         return self
 
     @model_validator(mode="after")
     def _runs_fill_different_cells(self) -> Self:
         owners: dict[object, str] = {}
         for name, run in self.runs.items():
-            data = self.data[run.data]
-            tests: list[object] = [(data.source, getattr(data, "task", None))]
-            if isinstance(data, PointData):
-                tests = [(data.problem, data.trained_on, n) for n in data.tested_sizes]
-            for test in tests:
-                if (owner := owners.setdefault((test, run.label or run.model.label), name)) != name:
+            table = self.data[run.data].table
+            for test in table.tests:
+                cells = table.task, test, run.label or run.model.label, table.trained_on
+                if (owner := owners.setdefault(cells, name)) != name:
                     raise ValueError(f"runs.{name} fills the same cells as runs.{owner}; give one a label")
         return self
 
@@ -242,10 +161,8 @@ def read_params(path: Path) -> Params:
 
 def _described(path: Path, fault: Any) -> str:
     keys = list(fault["loc"])
-    if keys[:1] in (["data"], ["runs"]):
-        del keys[2:3]  # Pydantic puts the entry's kind here, and a model's name after `model`.
-        if keys[2:3] == ["model"]:
-            del keys[3:4]
+    if keys[:1] == ["runs"]:
+        del keys[2:3]  # Pydantic puts the run's domain here.
     node, line = YAML().load(read_text(path)), None
     for key in keys:
         if not isinstance(node, dict) or key not in node:

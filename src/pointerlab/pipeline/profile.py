@@ -1,20 +1,21 @@
 """A profile: a folder with `dvc.yaml` and `params.yaml`, and the places where its stages write."""
 
-import hashlib
 import math
 import os
+import subprocess
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
+from pointerlab.common.datasets import DataSet
 from pointerlab.common.errors import InputError, PointerlabError
 from pointerlab.common.files import sha256_of
-from pointerlab.pipeline.params import BabiData, Params, PointData, SmdData, read_params
+from pointerlab.common.provenance import UNKNOWN
+from pointerlab.pipeline.params import Params, read_params
 from pointerlab.reporting.plan import Plan, PlannedRun
 
 DEFAULT_PROFILE = "core"
-PACKAGE = Path(__file__).parents[1]
 RUNS_A_TURN = 4
 DVC_EXPERIMENT = "DVC_EXP_NAME"
 
@@ -87,6 +88,11 @@ class Profile:
     def error_browser(self) -> Path:
         return self.artifacts / "errors"
 
+    @property
+    def unchecked(self) -> Path:
+        """A folder with a file named after each run that was recorded since the last check stage."""
+        return self.artifacts / "unchecked"
+
     def data_folder(self, data: str) -> Path:
         return self.artifacts / "data" / data
 
@@ -109,31 +115,6 @@ class Profile:
         data = self.params.data[settings.data].model_dump(exclude_defaults=not defaults)
         return settings.model_dump(exclude={"seeds"}, exclude_defaults=not defaults) | {"data": data}
 
-    def task(self, run: str) -> str:
-        """Its name in the tables. Results on made-up data never stand under a paper's."""
-        data = self.params.data[self.params.entries[run].data]
-        prefix = "sim-" if self.params.published == "none" else ""
-        match data:
-            case BabiData():
-                return f"{prefix}babi{data.task}"
-            case SmdData():
-                return f"{prefix}smd"
-            case PointData():
-                return prefix + data.problem
-        return "sim-restaurants"
-
-    @staticmethod
-    def code_of(domain: str) -> list[str]:
-        """The parts of the package that `dvc.yaml` makes a training depend on."""
-        return [domain, "kernels", "training", f"pipeline/{domain}.py", "pipeline/train.py"]
-
-    def code_hash(self, run: str) -> str:
-        trained = self.params.runs.get(run)
-        parts = [PACKAGE / part for part in (self.code_of(trained.domain) if trained else ["geometry"])]
-        files = [file for part in parts for file in (part.rglob("*.py") if part.is_dir() else [part])]
-        hashes = sorted(f"{file.relative_to(PACKAGE).as_posix()} {sha256_of(file)}" for file in files)
-        return hashlib.sha256("\n".join(hashes).encode()).hexdigest()
-
     def data_hashes(self, run: str) -> dict[str, str]:
         folder = self.data_folder(self.params.entries[run].data)
         hashes = {file.name: sha256_of(file) for file in sorted(folder.glob("[!.]*"))}
@@ -141,12 +122,26 @@ class Profile:
             raise InputError(folder, None, "is missing; run the preprocess stage first")
         return hashes
 
-    def plan(self) -> Plan:
-        runs = self.params.entries
-        planned = {
-            name: PlannedRun(
-                self.config(name), self.code_hash(name), runs[name].seeds, self.config(name, defaults=False)
+    def data_of(self, run: str) -> DataSet:
+        return self.params.data[self.params.entries[run].data]
+
+    def commit(self) -> str:
+        """With `-dirty` when the source or the parameters differ from it."""
+        commit, changes = (
+            subprocess.run(["git", *arguments], cwd=self.root, capture_output=True, text=True).stdout.strip()
+            for arguments in (
+                ["rev-parse", "--verify", "--quiet", "HEAD"],
+                ["status", "--porcelain", "src", "stages", str(self.folder / "params.yaml")],
             )
-            for name in runs
+        )
+        return f"{commit}{'-dirty' if changes else ''}" if commit else UNKNOWN
+
+    def plan(self) -> Plan:
+        params = self.params
+        runs = {
+            name: PlannedRun(self.config(name), run.seeds, self.config(name, defaults=False))
+            for name, run in params.entries.items()
         }
-        return Plan(self.name, self.reports, self.params.published, planned, self.params.causes)
+        return Plan(
+            self.name, self.reports, params.published, runs, params.causes, params.outdated, params.headlines
+        )

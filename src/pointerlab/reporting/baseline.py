@@ -1,17 +1,19 @@
 """`reports/<profile>/baseline.json`: the figures that a fresh run must give again."""
 
+from collections.abc import Collection
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel
 
 from pointerlab.common.files import write_json
+from pointerlab.common.provenance import UNKNOWN
 from pointerlab.reporting.outcome import Outcome, outcome_of
-from pointerlab.reporting.records import RunRecord, read_document
+from pointerlab.reporting.records import RunRecord, read_document, scorer_of
 
 
 class Baseline(BaseModel):
-    format: Literal[1] = 1
+    format: Literal[2] = 2
     runs: dict[str, Outcome]
 
 
@@ -20,11 +22,20 @@ def baseline_file(folder: Path) -> Path:
 
 
 def read_baseline(folder: Path) -> dict[str, Outcome]:
-    return read_document(baseline_file(folder), Baseline, "baseline").runs
+    return read_document(baseline_file(folder), Baseline, "baseline", {1: _from_format_1}).runs
 
 
-def record_baseline(folder: Path, records: list[RunRecord]) -> None:
-    """Replace the entries of these runs and keep the others. Nothing else writes a baseline."""
+def _from_format_1(baseline: dict[str, Any]) -> dict[str, Any]:
+    runs = {
+        name: run | {"title": run["task"], "scorer": scorer_of(run["task"]), "scored_commit": UNKNOWN}
+        for name, run in baseline["runs"].items()
+    }
+    return {"format": 2, "runs": runs}
+
+
+def record_baseline(folder: Path, records: list[RunRecord], planned: Collection[str]) -> None:
+    """Replace the entries of these runs and keep the other `planned` ones. Nothing else writes a baseline."""
     runs = read_baseline(folder) if baseline_file(folder).exists() else {}
     runs |= {record.run: outcome_of(record) for record in records}
-    write_json(baseline_file(folder), Baseline(runs=dict(sorted(runs.items()))).model_dump(mode="json"))
+    kept = {name: runs[name] for name in sorted(runs) if name in planned}
+    write_json(baseline_file(folder), Baseline(runs=kept).model_dump(mode="json"))

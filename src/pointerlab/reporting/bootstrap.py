@@ -30,9 +30,9 @@ class Interval(NamedTuple):
 def redraw(sides: Sequence[Sequence[Tally]], summarise: Summarise, seed: int = 0) -> list[dict[str, Array]]:
     """For each side, each metric's mean over the side's seeds: as measured, then in each sample.
 
-    Each sample also moves a side by a draw of its seeds' standard error, so that an interval holds the luck
-    of training as well as of the test. Redrawing so few seeds would understate it, so the draws follow
-    Student's t, with Welch's degrees of freedom.
+    Each sample also moves a side by a draw of its seeds' standard error, so that an interval holds the
+    variance between seeds as well as the test's. Redrawing so few seeds would understate it, so the draws
+    follow Student's t, with Welch's degrees of freedom.
     """
     random = np.random.default_rng(seed)
     starts = np.flatnonzero(sides[0][0][UNITS])
@@ -52,14 +52,14 @@ def redraw(sides: Sequence[Sequence[Tally]], summarise: Summarise, seed: int = 0
     for metric in by_side[0][0]:
         if all(metric in seed for side in by_side for seed in side):
             values = [np.array([seed[metric] for seed in side]) for side in by_side]
-            for mean, seeds, luck in zip(
-                means, values, _luck(random, [own[:, 0] for own in values]), strict=True
+            for mean, seeds, errors in zip(
+                means, values, _seed_errors(random, [own[:, 0] for own in values]), strict=True
             ):
-                mean[metric] = seeds.mean(0) + np.append(0, luck)
+                mean[metric] = seeds.mean(0) + np.append(0, errors)
     return means
 
 
-def _luck(random: np.random.Generator, sides: list[Array]) -> Array:
+def _seed_errors(random: np.random.Generator, sides: list[Array]) -> Array:
     """(sides, samples), from each side's figure for each of its seeds."""
     variances = np.array([seeds.var(ddof=1) / len(seeds) if len(seeds) > 1 else 0 for seeds in sides])
     if not variances.any():

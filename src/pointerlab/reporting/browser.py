@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from pointerlab.common.files import read_json, write_atomically
-from pointerlab.geometry.edges import edges_of
+from pointerlab.geometry.problems import PROBLEMS
 from pointerlab.reporting.outcome import Outcome
 from pointerlab.reporting.page import render
 
@@ -18,12 +18,12 @@ def write_browser(folder: Path, predictions: Path, outcomes: Mapping[str, Outcom
                 name, splits, problem = (
                     f"{run}-seed{seed}.html",
                     read_json(file),
-                    outcome.task.removeprefix("sim-"),
+                    PROBLEMS.get(outcome.scorer),
                 )
-                page = render(
-                    "errors", title=f"{run}, seed {seed}", splits=splits, problem=problem, edges_of=edges_of
+                write_atomically(
+                    folder / name,
+                    render("errors", title=f"{run}, seed {seed}", splits=splits, problem=problem),
                 )
-                write_atomically(folder / name, page)
                 pages[name] = {
                     "run": run,
                     "seed": seed,

@@ -1,32 +1,28 @@
-"""The three claims, checked apart.
+"""The check, in three parts. The option `--claim` and the parameter `claims` choose among them.
 
-1. The report on disk is what the metric files give, and the scores of the examples add up to those.
+1. The metric files follow today's parameters, their details add up, and the report is what they give.
 2. The metric files match the baseline.
-3. The baseline matches, beats or falls short of the paper. This one only informs.
+3. The baseline matches, beats or falls short of the paper. This part only informs.
 """
 
-import csv
-import io
 from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import zip_longest
-from pathlib import Path
 from typing import Any
 
+import pandas as pd
 from pydantic_core import to_jsonable_python
 
-from pointerlab.common.errors import InputError, PointerlabError
-from pointerlab.common.files import read_text
+from pointerlab.common.errors import PointerlabError
 from pointerlab.reporting.baseline import baseline_file, read_baseline
 from pointerlab.reporting.cells import Cell, in_order
-from pointerlab.reporting.evidence import Evidence
-from pointerlab.reporting.figures import Figure
+from pointerlab.reporting.consistency import report_faults
 from pointerlab.reporting.metrics import METRICS, is_within
 from pointerlab.reporting.outcome import Outcome, mean_of, numbers_in, spread_of
 from pointerlab.reporting.plan import Plan
+from pointerlab.reporting.published import published_figures
 from pointerlab.reporting.records import Score
-from pointerlab.reporting.report import RESULTS_FILE, render_report
-from pointerlab.reporting.results import COLUMNS, figure_text, results_of
+from pointerlab.reporting.results import figure_text, results_of
 from pointerlab.reporting.tables import count_verdicts
 
 SEEDS_FOR_SPREAD = 3
@@ -36,40 +32,58 @@ SEEDS_FOR_SPREAD = 3
 class Findings:
     failures: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-
-    def as_dict(self) -> dict[str, Any]:
-        return {"passed": not self.failures, "failures": self.failures, "notes": self.notes}
-
-    def as_text(self) -> str:
-        failures = [f"FAILED {failure}" for failure in self.failures]
-        return "\n".join([*self.notes, *(failures or ["The check passed."])])
+    standing: list[str] = field(default_factory=list)
+    """Part 3, cell by cell."""
+    outcomes: dict[str, Outcome] = field(default_factory=dict)
 
 
-def check(plan: Plan, claims: Collection[int] = (1, 2, 3)) -> Findings:
-    """Writes nothing. A missing or faulty file is a finding, not an exception."""
+def check(plan: Plan, claims: Collection[int] = (1, 2, 3), *, partial: bool = False) -> Findings:
+    """Writes nothing. With `partial`, only some runs were asked for, so others may have no results yet."""
     if not claims or not set(claims) <= {1, 2, 3}:
         raise PointerlabError(f"choose among claims 1, 2 and 3, not {list(claims)}")
-    findings = Findings()
-    finished = plan.finished_runs()
-    outcomes = {}
-    for run in sorted(plan.runs):
-        if run not in finished:
-            # The tables say that such a run has no results, so it does not break claim 1.
-            absence = f"run {run} has no metric file: {plan.metric_file(run)} is missing"
-            (findings.failures if 2 in claims else findings.notes).append(absence)
-            continue
+    findings, finished = Findings(), plan.finished_runs()
+    outcomes = findings.outcomes
+    for run in finished:
         try:
             outcomes[run] = plan.read_outcome(run)
         except PointerlabError as error:
-            (findings.failures if 1 in claims or 2 in claims else findings.notes).append(str(error))
-    findings.notes += _changes_since(plan, outcomes)
-    if 1 in claims and len(outcomes) == len(finished):
-        findings.failures += _under_claim(1, _table_faults(plan, outcomes))
+            (findings.failures if {1, 2} & set(claims) else findings.notes).append(str(error))
+    # The tables say that such runs have no results, so they do not break part 1.
+    unfinished = [run for run in sorted(plan.runs) if run not in finished]
+    if 2 in claims and not partial:
+        findings.failures += [
+            f"run {run} has no metric file: {plan.files(run).record} is missing" for run in unfinished
+        ]
+    elif unfinished:
+        findings.notes.append(f"these runs have no metric file: {', '.join(unfinished)}")
+    if 1 in claims:
+        findings.failures += _under_claim(1, _parameter_faults(plan, outcomes))
+        if len(outcomes) == len(finished):
+            findings.failures += _under_claim(1, report_faults(plan, outcomes))
     if 2 in claims:
         findings.failures += _under_claim(2, _baseline_faults(plan, outcomes, findings.notes))
     if 3 in claims:
-        findings.notes += _under_claim(3, _standing(plan))
+        counts, *findings.standing = _under_claim(3, _standing(plan))
+        findings.notes.append(counts)
     return findings
+
+
+def headlines(plan: Plan, outcomes: Mapping[str, Outcome]) -> str:
+    """A line for each run, with its figure, the baseline's and the paper's."""
+    baseline, rows = {}, []
+    with suppress(PointerlabError):
+        baseline = read_baseline(plan.folder)
+    for run, outcome in outcomes.items():
+        cell, sides = outcome.headline, (outcome, baseline.get(run))
+        scores = (side.cells().get(cell) if side else None for side in sides)
+        figures = [figure_text(mean_of(own), METRICS[cell.metric].decimals) if own else "-" for own in scores]
+        published = published_figures().get(cell) if plan.published != "none" else None
+        rows.append([run, cell.split, cell.metric, *figures, published or "-"])
+    return str(
+        pd.DataFrame(rows, columns=["run", "test", "metric", "figure", "baseline", "paper"]).to_string(
+            index=False
+        )
+    )
 
 
 def _under_claim(claim: int, messages: Iterator[str]) -> Iterator[str]:
@@ -80,16 +94,17 @@ def _under_claim(claim: int, messages: Iterator[str]) -> Iterator[str]:
         yield f"claim {claim}: {error}"
 
 
-def _changes_since(plan: Plan, outcomes: Mapping[str, Outcome]) -> Iterator[str]:
+def _parameter_faults(plan: Plan, outcomes: Mapping[str, Outcome]) -> Iterator[str]:
+    for path in sorted(plan.folder.glob("runs/*.json")):
+        if path.stem not in plan.runs:
+            yield f"{path} is of a run that params.yaml no longer has; restore the run or delete the file"
     for run, outcome in outcomes.items():
         planned = plan.runs[run]
         changes = list(_config_changes(outcome.config, to_jsonable_python(planned.config), planned.stated))
         if sorted(planned.seeds) != outcome.seeds:
             changes.append(f"seeds {outcome.seeds} -> {sorted(planned.seeds)}")
-        if changes:
+        if changes and run not in plan.outdated:
             yield f"run {run} has changed since its metric file was written: {', '.join(changes)}"
-    if older := [run for run, outcome in outcomes.items() if plan.runs[run].code != outcome.code]:
-        yield f"the code has changed since these runs were made: {', '.join(older)}"
 
 
 def _config_changes(old: Any, new: Any, stated: Any, name: str = "config") -> Iterator[str]:
@@ -104,103 +119,33 @@ def _config_changes(old: Any, new: Any, stated: Any, name: str = "config") -> It
         yield f"{name} {old} -> {new}"
 
 
-def _table_faults(plan: Plan, outcomes: Mapping[str, Outcome]) -> Iterator[str]:
-    evidence, stale = Evidence(plan, outcomes), []
-
-    def as_drawn(figure: Figure) -> str:
-        path = plan.folder / figure.file
-        svg = read_text(path) if path.exists() else ""
-        if svg and figure.stamp not in svg:
-            stale.append(f"{path} was drawn from other results")
-        return svg
-
-    yield from evidence.disagreements()
-    rendered = render_report(evidence, as_drawn)
-    yield from stale
-    for name, expected in rendered.items():
-        path = plan.folder / name
-        if not path.exists():
-            yield f"{path} is missing"
-            continue
-        try:
-            found = read_text(path)
-            if found != expected:
-                cell_faults = list(_cell_faults(path, found, expected)) if name == RESULTS_FILE else []
-                yield from cell_faults or [_first_difference(path, found, expected)]
-        except InputError as error:
-            yield str(error)
-
-
-def _first_difference(path: Path, found: str, expected: str) -> str:
-    pairs = zip_longest(found.split("\n"), expected.split("\n"))
-    line = next(number for number, (left, right) in enumerate(pairs, 1) if left != right)
-    return f"{path}:{line}: differs from what the metric files give"
-
-
-def _cell_faults(path: Path, found: str, expected: str) -> Iterator[str]:
-    unseen = {cell: row for _, cell, row in _csv_rows(path, expected)}
-    for line, cell, row in _csv_rows(path, found):
-        wanted = unseen.pop(cell, None)
-        if wanted is None:
-            yield f"{path}:{line}: {cell} is repeated, or no metric file gives it"
-        elif differences := [
-            f"{column} {row[column] or 'empty'} instead of {wanted[column] or 'empty'}"
-            for column in COLUMNS
-            if row[column] != wanted[column]
-        ]:
-            yield f"{path}:{line}: {cell} has {', '.join(differences)}"
-    yield from (f"{path}: {cell} is missing" for cell in unseen)
-
-
-def _csv_rows(path: Path, text: str) -> Iterator[tuple[int, Cell, dict[str, str]]]:
-    reader = csv.DictReader(io.StringIO(text), restval="")
-    try:
-        if reader.fieldnames != list(COLUMNS):
-            raise InputError(path, 1, f"the header should be {','.join(COLUMNS)}")
-        for row in reader:
-            yield reader.line_num, Cell(*(row[column] for column in Cell._fields)), row
-    except csv.Error as error:
-        raise InputError(path, reader.line_num + 1, f"not valid CSV: {error}") from error
-
-
 def _baseline_of(plan: Plan) -> dict[str, Outcome]:
     if not baseline_file(plan.folder).exists():
-        raise PointerlabError(f"{baseline_file(plan.folder)} is missing; {_how_to_record(plan)}")
+        raise PointerlabError(f"{baseline_file(plan.folder)} is missing; {_how_to_record(plan)} records one")
     return read_baseline(plan.folder)
 
 
 def _how_to_record(plan: Plan) -> str:
-    return f"`make baseline PROFILE={plan.profile}` records one"
+    return f"`pointerlab baseline --profile {plan.profile}`"
 
 
 def _baseline_faults(plan: Plan, outcomes: Mapping[str, Outcome], notes: list[str]) -> Iterator[str]:
     baseline = _baseline_of(plan)
-    if retired := sorted(baseline.keys() - plan.runs.keys()):
-        notes.append(f"the baseline has runs that are no longer planned: {', '.join(retired)}")
-    for run in sorted(plan.runs):
+    for run in sorted(baseline.keys() - plan.runs.keys()):
+        yield f"run {run} is in the baseline but not in params.yaml; {_how_to_record(plan)} drops it"
+    for run, outcome in outcomes.items():
         if run not in baseline:
-            yield f"run {run} has no baseline; {_how_to_record(plan)}"
-        fresh, recorded = (side[run].cells() if run in side else {} for side in (outcomes, baseline))
+            yield f"run {run} has no baseline; {_how_to_record(plan)} records one"
+            continue
+        fresh, recorded = outcome.cells(), baseline[run].cells()
         faults = [
             f"{cell} (run {run}) {fault}"
             for cell in sorted(fresh | recorded, key=in_order)
             if (fault := _departure(cell, fresh.get(cell), recorded.get(cell)))
         ]
+        if changes := ", ".join(_config_changes(baseline[run].config, outcome.config, plan.runs[run].stated)):
+            (faults or notes).append(f"run {run} has another config than its baseline: {changes}")
         yield from faults
-        if (
-            fresh
-            and recorded
-            and (
-                changes := list(
-                    _config_changes(baseline[run].config, outcomes[run].config, plan.runs[run].stated)
-                )
-            )
-        ):
-            remark = f"run {run} has another config than its baseline: {', '.join(changes)}"
-            if faults:
-                yield remark
-            else:
-                notes.append(remark)
 
 
 def _departure(cell: Cell, fresh: list[Score] | None, recorded: list[Score] | None) -> str | None:

@@ -8,11 +8,11 @@ from pointerlab.common.arrays import Array
 from pointerlab.common.tally import Tally
 from pointerlab.reporting.bootstrap import SAMPLES, Interval, redraw
 from pointerlab.reporting.cells import BABI_TASKS, Cell
-from pointerlab.reporting.details import summariser
 from pointerlab.reporting.evidence import Evidence
 from pointerlab.reporting.markdown import literal, table
 from pointerlab.reporting.metrics import METRICS
 from pointerlab.reporting.results import figure_text
+from pointerlab.reporting.scorers import summariser
 
 System = tuple[str, str]
 """A model, and what it was trained on."""
@@ -69,7 +69,7 @@ CLAIMS = {
 METHOD = (
     "A claim holds when each of its 95% intervals lies wholly on its side of zero. An interval comes from "
     f"{SAMPLES:,} paired bootstrap samples of whole dialogues or instances, widened by the spread of the "
-    "seeds. Where a side has one seed, the interval leaves out the luck of training. At a larger n the "
+    "seeds. Where a side has one seed, the interval leaves out the variance between seeds. At a larger n the "
     "fixed-size baselines cannot answer at all, so hulls are set against zero there, and tours against `a1`."
 )
 
@@ -98,7 +98,9 @@ def _tested(evidence: Evidence, comparison: Comparison) -> list[str]:
         sides = _tallies(evidence, [Cell(task, comparison.split, *system, metric) for system in systems])
         if not sides:
             return []
-        by_task.append([side[metric] for side in redraw(sides, summariser(task), seed=index)])
+        by_task.append(
+            [side[metric] for side in redraw(sides, summariser(evidence.scorers[task]), seed=index)]
+        )
     means = np.array(by_task).mean(0)
     ours, theirs = means[0], means[1] if comparison.rival else np.zeros(1)
     interval, decimals = Interval.of(ours - theirs), METRICS[metric].decimals

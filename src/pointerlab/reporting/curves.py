@@ -1,36 +1,30 @@
 """`reports/<profile>/curves/`: a run's training losses or dev scores, by seed and step."""
 
-import csv
 from pathlib import Path
 
+import pandas as pd
+
 from pointerlab.common.errors import InputError
-from pointerlab.common.files import read_text, write_lines
+from pointerlab.common.files import write_atomically
 
-Curve = dict[int, list[tuple[int, dict[str, float]]]]
-
-
-def write_curve(path: Path, curve: Curve) -> None:
-    points = [(seed, step, values) for seed, own in curve.items() for step, values in own]
-    names = list(dict.fromkeys(name for _, _, values in points for name in values))
-    rows = [
-        [str(seed), str(step), *(f"{values[name]:.5g}" if name in values else "" for name in names)]
-        for seed, step, values in points
-    ]
-    write_lines(path, map(",".join, [["seed", "step", *names], *rows]))
+KEYS = ["seed", "step"]
 
 
-def read_curve(path: Path) -> Curve:
-    """Empty where there is no file, as for a solver."""
-    curve: Curve = {}
-    reader = csv.DictReader(read_text(path).splitlines() if path.exists() else [])
+def curve_of(seed: int, points: dict[int, dict[str, float]]) -> pd.DataFrame:
+    rows = [{"seed": seed, "step": step} | values for step, values in points.items()]
+    return pd.DataFrame(rows, columns=None if rows else KEYS)
+
+
+def write_curve(path: Path, curve: pd.DataFrame) -> None:
+    """A solver has no curves, and so no file."""
+    if len(curve):
+        write_atomically(path, curve.to_csv(index=False, float_format="%.5g", lineterminator="\n"))
+
+
+def read_curve(path: Path) -> pd.DataFrame:
+    if not path.exists():
+        return curve_of(0, {})
     try:
-        for row in reader:
-            seed, step = int(row.pop("seed")), int(row.pop("step"))
-            curve.setdefault(seed, []).append(
-                (step, {name: float(text) for name, text in row.items() if text != ""})
-            )
-    except (KeyError, TypeError, ValueError) as error:
-        raise InputError(
-            path, reader.line_num, "expected a seed, a step and a number for each column"
-        ) from error
-    return curve
+        return pd.read_csv(path, dtype=float, float_precision="round_trip").astype(dict.fromkeys(KEYS, int))
+    except (KeyError, ValueError) as error:
+        raise InputError(path, None, "expected a seed, a step and a number for each column") from error

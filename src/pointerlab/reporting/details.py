@@ -3,17 +3,15 @@
 import io
 import zipfile
 import zlib
-from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
 
 import numpy as np
 
 from pointerlab.common.arrays import Array
 from pointerlab.common.errors import InputError
 from pointerlab.common.files import write_atomically
-from pointerlab.common.tally import Tally, Totals
+from pointerlab.common.tally import Tally
 
 FORMAT = 1
 
@@ -60,15 +58,3 @@ def read_details(path: Path) -> Details:
             case ["picture", split, name]:
                 details.pictures.setdefault(split, {})[name] = values
     return details
-
-
-def summariser(task: str) -> Callable[[Totals], Mapping[str, float | Literal["FAIL"]]]:
-    """From the sums of a tally to the task's metrics. The imports are slow, and most reports need one."""
-    task = task.removeprefix("sim-")
-    if task in ("hull", "delaunay", "tsp"):
-        from pointerlab.geometry.problems import PROBLEMS
-
-        return PROBLEMS[task].summarise
-    from pointerlab.dialogue.scoring.metrics import summarise_babi, summarise_smd
-
-    return summarise_smd if task == "smd" else summarise_babi

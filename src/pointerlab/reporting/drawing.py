@@ -14,7 +14,7 @@ from matplotlib.colors import PowerNorm
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullFormatter, StrMethodFormatter
 
-from pointerlab.geometry.edges import edges_of
+from pointerlab.geometry.problems import PROBLEMS
 
 STYLE = {
     "svg.hashsalt": "pointerlab",
@@ -68,7 +68,7 @@ def shapes(panels: list[dict[str, Any]]) -> Figure:
     figure, axes = _grid(len(panels), columns=4 if len(panels) > 6 else 3, size=(2.7, 2.85))
     for axis, panel in zip(axes, panels, strict=True):
         points = np.array(panel["points"])
-        true, found = (edges_of(panel["problem"], panel[name]) for name in ("truth", "prediction"))
+        true, found = (PROBLEMS[panel["problem"]].edges(panel[name]) for name in ("truth", "prediction"))
         styles = (
             ("true", true, TRUE, 4.5),
             ("predicted, right", found & true, RIGHT, 1.2),

@@ -8,14 +8,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from pointerlab.geometry.problems import PROBLEMS
 from pointerlab.reporting.cells import Cell, in_order, is_our_ablation
 from pointerlab.reporting.evidence import Evidence
 from pointerlab.reporting.metrics import METRICS
+from pointerlab.reporting.results import Result
 from pointerlab.reporting.tables import LABELS
 
-SHAPES = {"hull": "Hull", "delaunay": "Delaunay", "tsp": "TSP"}
 PICTURED_SIZES = {"hull": (50, 500), "delaunay": (10, 50), "tsp": (20, 50)}
-MAIN_METRICS = {"hull": "accuracy", "delaunay": "triangle_coverage", "tsp": "tour_length"}
+"""Those of the paper's figures, which are drawn where a run has them."""
+PLOTTED = "gap", "triangle_coverage", "entity_f1", "accuracy", "response_accuracy"
+"""A task is plotted by the first of these that it has. Tour lengths grow with n more than systems differ."""
 
 
 @dataclass(frozen=True)
@@ -97,54 +100,58 @@ def _memory(evidence: Evidence) -> dict[str, Any]:
     return {}
 
 
+def _problems(evidence: Evidence) -> Iterator[tuple[str, str, list[Result]]]:
+    """Each geometry problem, its plotted metric, and the results in that metric on uniform points."""
+    for task in dict.fromkeys(cell.task for cell in evidence.measured):
+        if (problem := evidence.scorers[task]) in PROBLEMS:
+            metric = _plotted(evidence, task)
+            cells = [
+                cell for cell in evidence.measured if (cell.task, cell.metric) == (task, metric) and cell.size
+            ]
+            yield (
+                problem,
+                metric,
+                [evidence.measured[cell] for cell in cells if not is_our_ablation(cell.model)],
+            )
+
+
+def _plotted(evidence: Evidence, task: str) -> str:
+    metrics = [cell.metric for cell in evidence.measured if cell.task == task]
+    return next((metric for metric in PLOTTED if metric in metrics), metrics[0])
+
+
 def _shapes(evidence: Evidence) -> Iterator[dict[str, Any]]:
-    """A row of panels for each problem, from the best Ptr-Net at up to two sizes."""
-    for problem, preferred in PICTURED_SIZES.items():
-        metric, best = MAIN_METRICS[problem], {}
-        results = [
-            result
-            for cell, result in evidence.measured.items()
-            if (cell.task.removeprefix("sim-"), cell.model, cell.metric) == (problem, "ptrnet", metric)
-            and result.run in evidence.details
-            and cell.size
-        ]
-        for result in sorted(
-            results, key=lambda r: float(r.value or 0), reverse=METRICS[metric].lower_is_better
-        ):
-            best[int(result.cell.split[1:])] = result
-        for n in sorted(sorted(best, key=lambda n: (n in preferred, n))[-2:]):
+    """A row of panels for each problem, from the best pointer network at up to two sizes."""
+    for problem, metric, results in _problems(evidence):
+        pointing = [r for r in results if r.cell.model.startswith("ptrnet") and r.run in evidence.details]
+        pointing.sort(key=lambda result: float(result.value or 0), reverse=METRICS[metric].lower_is_better)
+        best = {result.cell.size or 0: result for result in pointing}
+        for n in sorted(sorted(best, key=lambda n: (n in PICTURED_SIZES.get(problem, ()), n))[-2:]):
             picture = evidence.details[str(best[n].run)].pictures.get(f"n{n}", {})
+            title = f"{PROBLEMS[problem].title}, n = {n}, trained on {best[n].cell.trained_on}"
             for index in range(len(picture) // 3):
                 parts = {
                     name: picture[f"{name}{index}"].tolist() for name in ("points", "truth", "prediction")
                 }
-                title = f"{SHAPES[problem]}, n = {n}, trained on {best[n].cell.trained_on}"
                 yield {"title": title, "problem": problem} | parts
 
 
 def _by_size(evidence: Evidence) -> Iterator[dict[str, Any]]:
-    for problem, metric in MAIN_METRICS.items():
-        lines: dict[str, list[tuple[float, float]]] = defaultdict(list)
-        marks: dict[str, list[tuple[float, float]]] = defaultdict(list)
-        for cell, result in evidence.measured.items():
-            if (cell.task.removeprefix("sim-"), cell.metric) != (problem, metric):
-                continue
-            if not cell.size or is_our_ablation(cell.model):
-                continue
-            n, value, published = cell.size, float(result.value or 0), result.published
-            if problem == "tsp":
-                # Lengths grow with n far more than the systems differ.
-                gap = float(evidence.measured.get(cell._replace(metric="gap"), result).value or 0)
-                value, published = (
-                    gap,
-                    published and str(100 * (float(published) * (1 + gap / 100) / value - 1)),
+    for problem, metric, results in _problems(evidence):
+        lines, marks = defaultdict(list), defaultdict[str, list[Any]](list)
+        for result in results:
+            cell, value, published = result.cell, float(result.value or 0), result.published
+            # The paper gives lengths, and our own gap says how long the shortest tours are.
+            length = evidence.measured.get(cell._replace(metric="tour_length"))
+            if length and length.published:
+                published = str(
+                    100 * (float(length.published) * (1 + value / 100) / float(length.value or 0) - 1)
                 )
-            name = _system(cell)
-            lines[name].append((n, value))
-            marks[name] += [(n, round(float(published), 4))] if published else []
+            lines[_system(cell)].append((cell.size, value))
+            marks[_system(cell)] += [(cell.size, round(float(published), 4))] if published else []
         if any(len(points) > 1 for points in lines.values()):
-            label = "Gap to the shortest tour, %" if problem == "tsp" else f"{METRICS[metric].label}, %"
-            yield {"title": SHAPES[problem], "x": "n", "y": label, "log": "x", "lines": lines, "marks": marks}
+            title, label = PROBLEMS[problem].title, f"{METRICS[metric].label}, %"
+            yield {"title": title, "x": "n", "y": label, "log": "x", "lines": lines, "marks": marks}
 
 
 def _system(cell: Cell) -> str:
@@ -165,13 +172,17 @@ def _curves(evidence: Evidence, kind: str) -> Iterator[dict[str, Any]]:
             place = in_order((outcome.model, outcome.trained_on), ("model", "trained_on"))
             by_task[outcome.task].append((place, run))
     for task in sorted(by_task, key=lambda task: in_order((task,), ("task",))):
-        kin = task.removeprefix("sim-")
-        metric = (MAIN_METRICS | {"tsp": "gap", "smd": "entity_f1"}).get(kin, "response_accuracy")
+        metric = _plotted(evidence, task)
         column, label = ("loss", "Loss") if kind == "loss" else (metric, METRICS[metric].label)
         lines = {}
         for _, run in sorted(by_task[task]):
             if points := evidence.curve(run, kind, column):
                 lines[f"{evidence.outcomes[run].model} {evidence.outcomes[run].trained_on}".strip()] = points
         if lines:
-            title, log = LABELS["task"].get(task) or SHAPES.get(task, task), "xy" if kind == "loss" else "x"
+            title, log = _title(evidence, task), "xy" if kind == "loss" else "x"
             yield {"title": title, "x": "CPU seconds", "y": label, "log": log, "lines": lines, "marks": {}}
+
+
+def _title(evidence: Evidence, task: str) -> str:
+    problem = PROBLEMS.get(evidence.scorers[task])
+    return problem.title if problem else LABELS["task"].get(task, task)

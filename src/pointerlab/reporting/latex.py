@@ -22,6 +22,7 @@ SPECIAL = {
     "−": "$-$",
     "–": "--",
     "×": r"$\times$",
+    "†": r"\dag{}",
 }
 PREAMBLE = r"""\documentclass{article}
 \usepackage[a4paper,landscape,margin=15mm]{geometry}

@@ -1,9 +1,16 @@
 """Which cells each table holds, and along which axes, as the papers print them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from pointerlab.reporting.cells import ABLATIONS, BABI_TASKS, FURTHER_SPLITS, Cell, is_our_ablation
+from pointerlab.reporting.cells import (
+    ABLATIONS,
+    BABI_TASKS,
+    FURTHER_SPLITS,
+    LISTED_FIRST,
+    Cell,
+    is_our_ablation,
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -157,9 +164,9 @@ LAYOUTS = (
     ),
     _restaurants("Simulated restaurant dialogues", "sim-restaurants"),
     Layout(
-        title="Our model of restaurant dialogues: other KBs and ablations",
+        title="Restaurant dialogues: other KBs and ablations",
         caption=f"In percent. {FURTHER_CAPTION} `tenfold` has ten times as many restaurants in each KB.",
-        holds=lambda cell: cell.task != "smd" and _is_further_dialogue_cell(cell),
+        holds=lambda cell: cell.task in (*BABI_TASKS, "sim-restaurants") and _is_further_dialogue_cell(cell),
         rows=("task", "model", "split"),
         columns=("metric",),
     ),
@@ -200,6 +207,13 @@ LAYOUTS = (
     _shapes("Delaunay triangulations of generated points", "sim-delaunay", DELAUNAY_CAPTION),
     _tours("Tours of generated points", "sim-tsp"),
 )
+
+LAID_OUT = LISTED_FIRST["task"]
+
+
+def own_layout(title: str) -> Layout:
+    return replace(REMAINDER, title=title, caption="", rows=("split", "model", "trained_on"))
+
 
 REMAINDER = Layout(
     title="Other results",

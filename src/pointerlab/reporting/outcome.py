@@ -13,15 +13,19 @@ from pointerlab.reporting.metrics import METRICS
 from pointerlab.reporting.records import RunRecord, Score
 
 DECIMALS = 4
+HEADLINES = "entity_f1", "response_accuracy", "accuracy", "tour_length"
 
 
 class Outcome(BaseModel):
     task: str
+    title: str
+    scorer: str
     model: str
     trained_on: str
     config: dict[str, Any]
     code: str
     commit: str
+    scored_commit: str
     hardware: str
     seeds: list[int]
     train_seconds: list[float]
@@ -34,6 +38,17 @@ class Outcome(BaseModel):
             for split, by_metric in self.scores.items()
             for metric, values in by_metric.items()
         }
+
+    @property
+    def headline(self) -> Cell:
+        """The main metric, on the hardest of the usual tests: OOV, or the largest n."""
+        return max(
+            self.cells(),
+            key=lambda cell: (
+                (cell.size or 0, cell.split == "oov", cell.split == "test"),
+                -HEADLINES.index(cell.metric) if cell.metric in HEADLINES else -len(HEADLINES),
+            ),
+        )
 
     def seconds_per_seed(self) -> float:
         return statistics.mean(self.train_seconds)
@@ -66,7 +81,11 @@ def outcome_of(record: RunRecord) -> Outcome:
                 scores.setdefault(split, {}).setdefault(metric, []).append(value)
     try:
         return Outcome(
-            **record.model_dump(mode="json", include={"task", "model", "trained_on", "config", "code"}),
+            **record.model_dump(
+                mode="json", include={"task", "title", "scorer", "model", "trained_on", "config"}
+            ),
+            code=_distinct(result.code.train for result in results),
+            scored_commit=_distinct(result.scored_commit for result in results),
             commit=_distinct(result.provenance.commit for result in results),
             hardware=_distinct(result.provenance.hardware for result in results),
             seeds=[result.seed for result in results],

@@ -1,5 +1,6 @@
-"""What a profile should hold, by today's parameters and source."""
+"""What a profile should hold, by today's parameters."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -8,13 +9,12 @@ from typing import Any, Literal
 from pointerlab.common.errors import InputError, PointerlabError
 from pointerlab.reporting.cells import PAPER_TASKS, Cell
 from pointerlab.reporting.outcome import Outcome, outcome_of
-from pointerlab.reporting.records import RunRecord, read_record
+from pointerlab.reporting.records import RunFiles, RunRecord, read_record
 
 
 @dataclass(frozen=True)
 class PlannedRun:
     config: dict[str, Any]
-    code: str
     seeds: list[int]
     stated: dict[str, Any] | None = None
     """The part of `config` that is not at its default."""
@@ -29,28 +29,24 @@ class Plan:
     runs: dict[str, PlannedRun]
     causes: dict[str, str] = field(default_factory=dict)
     """Why cells fall short, by a pattern of their names."""
+    outdated: Collection[str] = ()
+    headlines: Collection[str] | None = None
 
     def cause_of(self, cell: Cell) -> str:
         return next((cause for pattern, cause in self.causes.items() if fnmatchcase(str(cell), pattern)), "")
 
-    def metric_file(self, run: str) -> Path:
-        return self.folder / "runs" / f"{run}.json"
-
-    def details_file(self, run: str) -> Path:
-        return self.folder / "details" / f"{run}.npz"
-
-    def curve_file(self, run: str, kind: str) -> Path:
-        """`kind` is loss or dev."""
-        return self.folder / "curves" / f"{run}-{kind}.csv"
+    def files(self, run: str) -> RunFiles:
+        names = f"runs/{run}.json", f"details/{run}.npz", f"curves/{run}-loss.csv", f"curves/{run}-dev.csv"
+        return RunFiles(*(self.folder / name for name in names))
 
     def finished_runs(self) -> list[str]:
-        return sorted(run for run in self.runs if self.metric_file(run).exists())
+        return sorted(run for run in self.runs if self.files(run).record.exists())
 
     def read_record(self, run: str) -> RunRecord:
-        return read_record(self.metric_file(run))
+        return read_record(self.files(run).record)
 
     def read_outcome(self, run: str) -> Outcome:
-        path, record = self.metric_file(run), self.read_record(run)
+        path, record = self.files(run).record, self.read_record(run)
         if record.run != run:
             raise InputError(path, None, f"holds the run {record.run}, not {run}")
         if self.published == "none" and record.task in PAPER_TASKS:

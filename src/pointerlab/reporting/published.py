@@ -1,9 +1,10 @@
 """The figures that the two papers print."""
 
-import csv
 from collections.abc import Mapping
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
+
+import pandas as pd
 
 from pointerlab.reporting.cells import Cell
 
@@ -11,8 +12,8 @@ from pointerlab.reporting.cells import Cell
 @cache
 def published_figures() -> Mapping[Cell, str]:
     """As text, so that a figure keeps the digits that its paper gave it."""
-    _, *rows = csv.reader(files(__package__).joinpath("published.csv").read_text("utf-8").splitlines())
-    return {Cell(*key): figure for *key, figure in rows}
+    table = pd.read_csv(Path(__file__).with_name("published.csv"), dtype=str, keep_default_na=False)
+    return {Cell(*key): figure for *key, figure in table.itertuples(index=False)}
 
 
 def is_quoted(cell: Cell) -> bool:

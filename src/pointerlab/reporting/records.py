@@ -1,12 +1,14 @@
 """The metric file of one run, `reports/<profile>/runs/<run>.json`. Every table is made from these."""
 
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from pointerlab.common.errors import InputError
+from pointerlab.common.errors import InputError, fault_of
 from pointerlab.common.files import read_json
+from pointerlab.common.provenance import UNKNOWN, Provenance
 
 Document = TypeVar("Document", bound=BaseModel)
 
@@ -14,16 +16,39 @@ Score = float | Literal["FAIL"]
 """A hull's area is `FAIL` when over 1% of the polygons are not simple."""
 
 
-class Provenance(BaseModel):
-    commit: str
-    hardware: str
-    precision: str
-    libraries: dict[str, str]
+class RunFiles(NamedTuple):
+    record: Path
+    details: Path
+    loss: Path
+    dev: Path
+
+
+class Code(BaseModel):
+    """Hashes of the source files that can change a model's weights, and its scores."""
+
+    train: str
+    evaluate: str
+
+
+class Trace(BaseModel):
+    """What `pointerlab replay` must give again."""
+
+    code: str = ""
+    """A hash of the source that made it."""
+    gold: dict[str, str]
+    """The SHA-256 of each gold file of the sampled data."""
+    steps: int
+    losses: dict[str, list[float]]
+    predictions: list[str]
+    scores: dict[str, Score]
 
 
 class SeedResult(BaseModel):
     seed: int
     provenance: Provenance
+    """Of the training."""
+    scored_commit: str
+    code: Code
     train_seconds: float
     """CPU seconds, dev evaluations included."""
     best_step: int
@@ -34,36 +59,52 @@ class SeedResult(BaseModel):
 
 
 class RunRecord(BaseModel):
-    format: Literal[1] = 1
+    format: Literal[2] = 2
     run: str
     task: str
+    title: str
+    scorer: str
+    """The set of metrics, as `pointerlab score` names it."""
     model: str
     trained_on: str
     config: dict[str, Any]
     """The run's parameters with every default filled in, without its seeds."""
-    code: str
-    """A hash of the source files that can change the run's result."""
     data: dict[str, str]
     """The SHA-256 of each file that it trained or was scored on, the entity table included."""
     seeds: list[SeedResult]
+    trace: Trace | None = None
+
+
+def scorer_of(task: str) -> str:
+    """For files of format 1, which name only the task."""
+    task = task.removeprefix("sim-")
+    return task if task in ("smd", "hull", "delaunay", "tsp") else "babi"
+
+
+def _from_format_1(record: dict[str, Any]) -> dict[str, Any]:
+    """It has no trace, and does not say which code scored it."""
+    added = {"scored_commit": UNKNOWN, "code": {"train": record["code"], "evaluate": UNKNOWN}}
+    names = {"title": record["task"], "scorer": scorer_of(record["task"])}
+    return record | names | {"format": 2, "seeds": [seed | added for seed in record["seeds"]]}
 
 
 def read_record(path: Path) -> RunRecord:
-    return read_document(path, RunRecord, "metric file")
+    return read_document(path, RunRecord, "metric file", {1: _from_format_1})
 
 
-def read_document(path: Path, schema: type[Document], kind: str) -> Document:
-    """A JSON file whose `format` must be the default that `schema` gives that field."""
-    content = read_json(path)
+def read_document(
+    path: Path, schema: type[Document], kind: str, upgrades: Mapping[int, Callable[[Any], Any]]
+) -> Document:
+    """A JSON file whose `format` is the default that `schema` gives that field, or one of `upgrades`."""
+    content, known = read_json(path), schema.model_fields["format"].default
     if not isinstance(content, dict) or "format" not in content:
         raise InputError(path, None, f'not a {kind}: expected a JSON object with a "format" version')
-    known = schema.model_fields["format"].default
-    if content["format"] != known:
-        cause = f"unknown {kind} format {content['format']!r}; this version of pointerlab reads {known}"
+    if content["format"] not in (known, *upgrades):
+        cause = f"unknown {kind} format {content['format']!r}; this version of pointerlab reads up to {known}"
         raise InputError(path, None, cause)
     try:
-        return schema.model_validate(content, strict=True)
+        return schema.model_validate(upgrades.get(content["format"], dict)(content), strict=True)
+    except (KeyError, TypeError, AttributeError) as error:
+        raise InputError(path, None, f"not a valid {kind}: a field is missing or faulty ({error})") from error
     except ValidationError as error:
-        fault = error.errors()[0]
-        field = ".".join(map(str, fault["loc"]))
-        raise InputError(path, None, f"not a valid {kind}: {field}: {fault['msg']}") from error
+        raise InputError(path, None, f"not a valid {kind}: {fault_of(error)}") from error

@@ -12,8 +12,7 @@ from pointerlab.reporting.latex import latex_of
 from pointerlab.reporting.markdown import literal
 from pointerlab.reporting.page import page_of
 from pointerlab.reporting.plan import Plan
-from pointerlab.reporting.records import Score
-from pointerlab.reporting.results import Result, results_csv
+from pointerlab.reporting.results import results_table
 from pointerlab.reporting.tables import cost_blocks, introduction, table_blocks
 
 RESULTS_FILE, PAGE_FILE = "results.csv", "index.html"
@@ -49,15 +48,12 @@ def render_report(evidence: Evidence, svg_of: Callable[[Figure], str]) -> dict[s
         for figure in figures
         for block in (f"## {figure.title}", figure.caption, f"![{figure.title}]({figure.file})")
     ]
-    recipes = (
-        []
-        if plan.published == "none"
-        else [files(__package__).joinpath("recipes.md").read_text("utf-8").strip()]
-    )
+    beside_papers = any(result.published and result.run for result in results)
+    recipes = [files(__package__).joinpath("recipes.md").read_text("utf-8").strip()] if beside_papers else []
     costs = cost_blocks(results, evidence.outcomes)
     return {
-        RESULTS_FILE: results_csv(results, evidence.outcomes),
-        "metrics.json": _headlines_json(results),
+        RESULTS_FILE: results_table(results, evidence.outcomes).to_csv(index=False, lineterminator="\n"),
+        "metrics.json": _headlines_json(evidence),
         "tables.md": _joined(*opening, *tables, *costs),
         "tables.tex": latex_of(_joined(*opening, *claims, *tables, *costs)),
         "README.md": _joined(*opening, LINKS, *claims, *pictures, *recipes),
@@ -73,14 +69,11 @@ def _joined(*blocks: str) -> str:
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
-def _headlines_json(results: list[Result]) -> str:
-    """By run, split and metric. Few, because `dvc metrics show` gives each number a column."""
-    headlines: dict[str, dict[str, dict[str, Score]]] = {}
-    for result in results:
-        cell = result.cell
-        wanted = (
-            ("bleu", "entity_f1") if cell.task == "smd" else ("response_accuracy", "accuracy", "tour_length")
-        )
-        if result.run is not None and result.value is not None and cell.metric in wanted:
-            headlines.setdefault(result.run, {}).setdefault(cell.split, {})[cell.metric] = result.value
+def _headlines_json(evidence: Evidence) -> str:
+    """One figure for each run, because `dvc metrics show` gives each number a column."""
+    chosen = evidence.plan.headlines
+    cells = {run: own.headline for run, own in evidence.outcomes.items() if chosen is None or run in chosen}
+    headlines = {
+        run: {cell.split: {cell.metric: evidence.measured[cell].value}} for run, cell in cells.items()
+    }
     return json.dumps(headlines, indent=1) + "\n"

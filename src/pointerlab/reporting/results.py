@@ -1,10 +1,10 @@
 """Our figures joined to the published ones, and their form in `results.csv`."""
 
-import csv
-import io
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+
+import pandas as pd
 
 from pointerlab.common.errors import PointerlabError
 from pointerlab.reporting.cells import Cell, in_order
@@ -13,19 +13,6 @@ from pointerlab.reporting.outcome import DECIMALS, Outcome, mean_of, spread_of
 from pointerlab.reporting.plan import Plan
 from pointerlab.reporting.published import is_quoted, published_figures
 from pointerlab.reporting.records import Score
-
-COLUMNS = (
-    *Cell._fields,
-    "value",
-    "std",
-    "seeds",
-    "published",
-    "verdict",
-    "train_seconds",
-    "run",
-    "commit",
-    "cause",
-)
 
 
 @dataclass(frozen=True)
@@ -37,6 +24,7 @@ class Result:
     run: str | None = None
     cause: str = ""
     """Why it falls short, where it does and that is known."""
+    outdated: bool = False
 
     @property
     def verdict(self) -> Verdict:
@@ -57,7 +45,9 @@ def results_of(plan: Plan, outcomes: Mapping[str, Outcome]) -> list[Result]:
                 raise PointerlabError(
                     f"runs {results[cell].run} and {run} both give {cell}; give one a label"
                 )
-            result = Result(cell, figures.get(cell), mean_of(values), spread_of(values), run)
+            result = Result(
+                cell, figures.get(cell), mean_of(values), spread_of(values), run, "", run in plan.outdated
+            )
             results[cell] = (
                 replace(result, cause=plan.cause_of(cell)) if result.verdict == "short" else result
             )
@@ -76,28 +66,23 @@ def one_line(name: str) -> str:
     return re.sub(r"[\s\x00-\x1f]+", " ", name).strip()
 
 
-def results_csv(results: list[Result], outcomes: Mapping[str, Outcome]) -> str:
-    text = io.StringIO()
-    writer = csv.DictWriter(text, COLUMNS, lineterminator="\n")
-    writer.writeheader()
-    for result in results:
-        row = {field: _inert(name) for field, name in result.cell._asdict().items()} | {
-            "value": figure_text(result.value),
-            "std": figure_text(result.std),
-            "published": result.published or "",
-            "verdict": result.verdict,
-        }
-        if result.run is not None:
-            outcome = outcomes[result.run]
-            row |= {
-                "seeds": str(len(outcome.seeds)),
-                "train_seconds": figure_text(outcome.seconds_per_seed(), 1),
-                "run": _inert(result.run),
-                "commit": _inert(outcome.commit),
-                "cause": _inert(result.cause),
-            }
-        writer.writerow(row)
-    return text.getvalue()
+def results_table(results: list[Result], outcomes: Mapping[str, Outcome]) -> pd.DataFrame:
+    """The text of `results.csv`, with a row for each cell."""
+    table = pd.DataFrame([result.cell for result in results], columns=Cell._fields).map(_inert)
+    runs = [outcomes.get(result.run or "") for result in results]
+    return table.assign(
+        value=[figure_text(result.value) for result in results],
+        std=[figure_text(result.std) for result in results],
+        seeds=[str(len(run.seeds)) if run else "" for run in runs],
+        published=[result.published or "" for result in results],
+        verdict=[result.verdict for result in results],
+        train_seconds=[figure_text(run.seconds_per_seed(), 1) if run else "" for run in runs],
+        run=[_inert(result.run or "") for result in results],
+        commit=[_inert(run.commit) if run else "" for run in runs],
+        cause=[_inert(result.cause) for result in results],
+        scored_commit=[_inert(run.scored_commit) if run else "" for run in runs],
+        outdated=["yes" if result.outdated else "" for result in results],
+    )
 
 
 def _inert(name: str) -> str:

@@ -7,7 +7,7 @@ from itertools import chain
 from typing import get_args
 
 from pointerlab.reporting.cells import BABI_TASKS, FURTHER_SPLITS, POINT_SPLITS, in_order
-from pointerlab.reporting.layouts import LAYOUTS, REMAINDER, Layout
+from pointerlab.reporting.layouts import LAID_OUT, LAYOUTS, REMAINDER, Layout, own_layout
 from pointerlab.reporting.markdown import literal, plain, table
 from pointerlab.reporting.metrics import METRICS, Verdict
 from pointerlab.reporting.outcome import Outcome
@@ -29,6 +29,8 @@ LABELS = {
     "metric": {name: metric.label for name, metric in METRICS.items()}
     | {"human_appropriate": "Appropriate", "human_humanlike": "Humanlike"},
 }
+OUTDATED = "†"
+COMMIT = re.compile(r"\b([0-9a-f]{8})[0-9a-f]{32}\b")
 LEGEND = (
     "Under each figure of ours are the paper's and the verdict: *matches* within the metric's band, "
     "else *beats* or *short*. A number in square brackets leads to the cause, under the table. A figure with "
@@ -42,6 +44,11 @@ def introduction(plan: Plan, results: list[Result], outcomes: Mapping[str, Outco
         blocks[0] += " The data is synthetic, so these figures compare with no outside result."
     elif results:
         blocks.append(f"Cells by verdict: {count_verdicts(results)}.")
+    if outdated := sum(run in plan.outdated for run in outcomes):
+        blocks.append(
+            f"{OUTDATED} marks a figure of an outdated run ({outdated} of {len(outcomes)}). It comes from "
+            "the commit in the table of costs, and today's code or parameters may not give it again."
+        )
     if unfinished := sorted(plan.runs.keys() - outcomes.keys()):
         blocks.append(f"Planned, but with no results: {', '.join(map(literal, unfinished))}.")
     return blocks
@@ -54,9 +61,15 @@ def table_blocks(plan: Plan, results: list[Result], outcomes: Mapping[str, Outco
         if any(result.cell.model != layout.reference for result in held):
             blocks += _section(layout, [r for r in held if r.cell.metric not in layout.left_out], outcomes)
             shown.update(held)
+    # A data set that is in none of the papers' tables has one of its own.
+    titles = {own.task: own.title for own in outcomes.values() if own.task not in LAID_OUT}
+    for task, title in titles.items():
+        held = [result for result in results if result.cell.task == task and result not in shown]
+        blocks += _section(own_layout(plain(title)), held, outcomes) if held else []
+        shown.update(held)
     if remainder := [result for result in results if result not in shown]:
         blocks += _section(REMAINDER, remainder, outcomes)
-    if blocks and plan.published != "none":
+    if blocks and any(result.published for result in results):
         blocks[1] += f" {LEGEND}"
     return blocks
 
@@ -177,7 +190,8 @@ def _paired(layout: Layout, texts: dict[Result, str]) -> str:
 
 def _our_figure(result: Result) -> str:
     decimals = METRICS[result.cell.metric].decimals
-    return " ± ".join(figure_text(part, decimals) for part in (result.value, result.std) if part is not None)
+    parts = (figure_text(part, decimals) for part in (result.value, result.std) if part is not None)
+    return " ± ".join(parts) + (OUTDATED if result.outdated else "")
 
 
 def _change(figure: float | str | None, reference: float | str | None) -> str:
@@ -197,7 +211,17 @@ def _bands(results: list[Result]) -> str:
 
 
 def _costs(outcomes: Mapping[str, Outcome]) -> str:
-    header = ["Run", "Task", "Model", "Trained on", "Seeds", "CPU seconds", "Hardware", "Commit"]
+    header = [
+        "Run",
+        "Task",
+        "Model",
+        "Trained on",
+        "Seeds",
+        "CPU seconds",
+        "Hardware",
+        "Trained at",
+        "Scored at",
+    ]
     rows = [
         [
             literal(run),
@@ -205,7 +229,7 @@ def _costs(outcomes: Mapping[str, Outcome]) -> str:
             str(len(outcome.seeds)),
             f"{outcome.seconds_per_seed():,.0f}",
             literal(outcome.hardware),
-            literal(re.sub(r"\b([0-9a-f]{8})[0-9a-f]{32}\b", r"\1", outcome.commit)),
+            *(literal(COMMIT.sub(r"\1", commits)) for commits in (outcome.commit, outcome.scored_commit)),
         ]
         for run, outcome in outcomes.items()
     ]

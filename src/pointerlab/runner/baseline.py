@@ -1,49 +1,46 @@
 """Recording a baseline: the pipeline's own seeds, and the further ones that `baseline_seeds` asks for."""
 
-import shutil
-import sys
-from pathlib import Path
-
-from pointerlab.common.files import read_text
+from pointerlab.pipeline.job import Job
 from pointerlab.pipeline.profile import Profile
 from pointerlab.reporting.baseline import record_baseline
-from pointerlab.reporting.records import SeedResult, read_record
-from pointerlab.runner.repro import raise_failures, reproduce, seconds_a_seed
+from pointerlab.runner.repro import Selection, raise_failures, reproduce, seconds_a_seed
 from pointerlab.runner.scheduler import Scheduler, Step
+from pointerlab.runner.stage import command, train_anywhere
 
 
-def outputs_folder(profile: Profile) -> Path:
-    return profile.artifacts / "baseline"
-
-
-def result_file(profile: Profile, run: str, seed: int) -> Path:
-    return outputs_folder(profile) / f"{run}-seed{seed}.json"
-
-
-def measure_baseline(profile: Profile, runs: list[str], to_update: list[str], scheduler: Scheduler) -> None:
+def measure_baseline(profile: Profile, runs: list[str], to_update: Selection, scheduler: Scheduler) -> None:
     """Those of `runs` that are not in `to_update` count as their metric files have them."""
     reproduce(profile, to_update, scheduler, check=False)
-    further = {
-        run: [seed for seed in profile.params.baseline_seeds if seed not in profile.params.runs[run].seeds]
+    params, plan = profile.params, profile.plan()
+    further = [
+        _job(profile, run, seed)
         for run in runs
-        if run in profile.params.runs
-    }
-    script = [sys.executable, str(profile.root / "stages" / "baseline_seed.py")]
+        for seed in params.baseline_seeds
+        if run in params.runs and seed not in params.runs[run].seeds
+    ]
     steps = [
         Step(
-            f"baseline@{run}-seed{seed}",
-            [*script, run, str(seed)],
+            f"baseline@{job.run}-seed{job.seed}",
+            command(profile, "runner.baseline:further_seed", job.run, str(job.seed)),
             [],
-            15 + seconds_a_seed(profile, run),
+            15 + seconds_a_seed(profile, job.run),
             True,
         )
-        for run, seeds in further.items()
-        for seed in seeds
+        for job in further
     ]
     raise_failures(scheduler, scheduler.run(steps))
-    records = [read_record(profile.plan().metric_file(run)) for run in runs]
-    for record in records:
-        files = [result_file(profile, record.run, seed) for seed in further.get(record.run, [])]
-        record.seeds += [SeedResult.model_validate_json(read_text(file)) for file in files]
-    record_baseline(profile.reports, records)
-    shutil.rmtree(outputs_folder(profile) / "checkpoints", ignore_errors=True)
+    records = {run: plan.read_record(run) for run in runs}
+    for job in further:
+        records[job.run].seeds += filter(None, [job.result()])
+    record_baseline(profile.reports, list(records.values()), plan.runs)
+
+
+def further_seed(profile: Profile, run: str, seed: str) -> None:
+    from pointerlab.pipeline.evaluate import evaluate
+
+    train_anywhere(job := _job(profile, run, int(seed)))
+    evaluate(job)
+
+
+def _job(profile: Profile, run: str, seed: int) -> Job:
+    return Job(profile, run, seed, profile.artifacts / "baseline")

@@ -23,12 +23,15 @@ class Step:
     expected_seconds: float = 5
     trains: bool = False
     """With a cluster, such a step only waits here."""
+    group: str = ""
+    """Steps of one group run one after another."""
 
 
 @dataclass
 class _Running:
     process: "subprocess.Popen[bytes]"
     started: float
+    group: str
 
 
 def default_jobs() -> int:
@@ -61,9 +64,8 @@ class Scheduler:
                 ready = [step for step in waiting if unfinished.isdisjoint(step.after)]
                 for step in sorted(ready, key=lambda step: rank[step.name]):
                     away = step.name in remote
-                    if sum((name in remote) == away for name in running) < (
-                        self.workers if away else self.jobs
-                    ):
+                    free = (self.workers if away else self.jobs) - sum((n in remote) == away for n in running)
+                    if free and not any(step.group == job.group != "" for job in running.values()):
                         waiting.remove(step)
                         running[step.name] = self._start(step)
                 time.sleep(0.05)
@@ -107,7 +109,7 @@ class Scheduler:
                 stdout=log,
                 stderr=log,
             )
-        return _Running(process, time.monotonic())
+        return _Running(process, time.monotonic(), step.group)
 
     def _seconds_left(self, name: str, job: _Running, expected: float) -> float:
         own_estimate = last_time_left(self.log_of(name).read_text(errors="replace"))

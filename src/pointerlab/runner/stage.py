@@ -1,28 +1,55 @@
-"""What every stage script does first and last."""
+"""What `stages/run.py` does: it checks the parameters of the current folder, then runs one stage."""
 
 import gc
+import os
 import sys
-from collections.abc import Callable
 from pathlib import Path
+from pkgutil import resolve_name
 
 from pointerlab.common.errors import PointerlabError
+from pointerlab.pipeline.job import Job
 from pointerlab.pipeline.profile import Profile
+from pointerlab.runner.cluster import ADDRESS_VARIABLE
 
 INTERRUPTED = 130
+STAGES = {
+    **{
+        name: f"pipeline.{name}:{name}"
+        for name in ("download", "preprocess", "record", "solve", "bundle", "report")
+    },
+    "seeds": "runner.seeds:seeds_stage",
+    "code": "pipeline.code:write_listings",
+    "check": "pipeline.check:check_stage",
+}
+"""Each is imported only when it runs, so a bad parameter is refused before torch and MLflow load."""
 
 
-def run_stage(work: Callable[..., None]) -> None:
-    """Call `work` with the profile of the current folder and the script's arguments.
-
-    Scripts import torch and MLflow inside `work`, so a bad parameter is refused at once.
-    """
-    # Collections during those imports and at exit would take a quarter of a short stage's time.
+def main(stage: str, *arguments: str) -> None:
+    # Collections during the imports and at exit would take a quarter of a short stage's time.
     gc.set_threshold(200_000)
     try:
-        work(Profile.at(Path()), *sys.argv[1:])
+        profile = Profile.at(Path())
+        if stage == "train":
+            train_anywhere(Job.of(profile, *arguments))
+        elif stage == "evaluate":
+            resolve_name("pointerlab.pipeline.evaluate:evaluate")(Job.of(profile, *arguments))
+        else:
+            resolve_name(f"pointerlab.{STAGES.get(stage, stage)}")(profile, *arguments)
     except (PointerlabError, OSError) as error:
         sys.exit(f"Error: {error}")
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
     finally:
         gc.freeze()
+
+
+def command(profile: Profile, function: str, *arguments: str) -> list[str]:
+    """Calls a function such as `pipeline.trace:replay` as if it were a stage, with the project's source."""
+    return [sys.executable, str(profile.root / "stages" / "run.py"), function, *arguments]
+
+
+def train_anywhere(job: Job) -> None:
+    from pointerlab.pipeline.train import local_session, train
+    from pointerlab.runner.cluster.driver import RemoteSession
+
+    train(job, RemoteSession if os.environ.get(ADDRESS_VARIABLE) else local_session)

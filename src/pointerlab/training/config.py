@@ -1,12 +1,11 @@
-"""The parameters of the training loop."""
+"""The parameters of the training loop, and the base of each model's."""
 
-from typing import Annotated, Literal
+from collections.abc import Mapping
+from typing import Any, ClassVar, Literal
 
-from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
+from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
 
-from pointerlab.common.settings import Settings
-
-Share = Annotated[float, Field(ge=0, le=1)]
+from pointerlab.common.settings import Settings, Share
 
 
 class TrainingConfig(Settings):
@@ -28,3 +27,30 @@ class TrainingConfig(Settings):
     device: Literal["auto", "cpu", "cuda"] = "auto"
     precision: Literal["auto", "fp32"] = "auto"
     """`auto` trains in bf16 where both the model and the CPU gain from it."""
+
+    @property
+    def optimiser_path(self) -> str | None:
+        """Of an optimiser that torch does not have. Only the runs that use it depend on its file."""
+        return {"muon": "pointerlab.training.muon:Muon", "soap": "pointerlab.training.soap:Soap"}.get(
+            self.optimiser
+        )
+
+
+class ModelConfig(Settings):
+    """Each model's folder has a subclass in its `__init__.py`, so checking parameters needs no torch."""
+
+    name: str
+    width: PositiveInt = 128
+
+    network: ClassVar[str]
+    """The model's class, as `module:Class` within its folder."""
+    recipe: ClassVar[Mapping[str, Any]]
+    """The defaults of `pointerlab train`, by the keys of `--set`."""
+
+    @property
+    def label(self) -> str:
+        """The model's name in the tables."""
+        return self.name
+
+    def network_path(self, problem: str = "") -> str:
+        return f"{type(self).__module__}.{self.network.format(problem=problem)}"

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from pointerlab.common.locking import exclusive
-from pointerlab.reporting.records import Provenance
+from pointerlab.common.provenance import UNKNOWN, Provenance
 from pointerlab.training.checkpoints import CheckpointFile
 from pointerlab.training.progress import Progress
 from pointerlab.training.tracking import tracked
@@ -36,7 +36,7 @@ class Fitting:
     experiment: str
     parameters: Mapping[str, Any]
     tags: Mapping[str, Any]
-    commit: str = "unknown"
+    commit: str = UNKNOWN
 
 
 def fit(start: Callable[[CheckpointFile], Session], fitting: Fitting) -> tuple[Progress, Provenance]:

@@ -30,10 +30,7 @@ class TrainingLoop:
         else:
             self._save()
 
-    def run(
-        self,
-        label: str,
-    ) -> Iterator[Progress]:
+    def run(self, label: str) -> Iterator[Progress]:
         """Yields after each checkpoint. At the end, the model has the weights that did best on dev."""
         progress, steps = self.progress, self.trainer.steps
         evaluations = _evenly_spaced(self.trainer.config.evaluations, steps)

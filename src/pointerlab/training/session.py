@@ -1,15 +1,13 @@
 """A training in this process."""
 
-import platform
 from collections.abc import Callable, Iterator
-from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
 import torch
 from pydantic import BaseModel
 
+from pointerlab.common.provenance import Provenance
 from pointerlab.kernels.dispatch import compile_kernels
-from pointerlab.reporting.records import Provenance
 from pointerlab.training import machine
 from pointerlab.training.checkpoints import CheckpointFile
 from pointerlab.training.config import TrainingConfig
@@ -18,8 +16,6 @@ from pointerlab.training.progress import Progress
 from pointerlab.training.task import Task
 from pointerlab.training.trainer import Trainer
 from pointerlab.training.weights import save_model
-
-LIBRARIES = "pointerlab", "torch", "numba", "numpy", "sacrebleu", "shapely", "mlflow", "dvc"
 
 MakeTask = Callable[[torch.device], tuple[Task, BaseModel]]
 """Gives a new model in its task, and the description to save it with."""
@@ -41,23 +37,11 @@ class LocalSession:
         return self.loop.progress
 
     def provenance(self, commit: str) -> Provenance:
-        return provenance_of(commit, self.loop.trainer.device, self.loop.trainer.precision)
+        trainer = self.loop.trainer
+        return Provenance(
+            commit=commit, hardware=machine.hardware(trainer.device), precision=trainer.precision
+        )
 
     def run(self, label: str, out: Path) -> Iterator[Progress]:
         yield from self.loop.run(label)
         save_model(out, self.loop.model, self.description.model_dump())
-
-
-def provenance_of(commit: str, device: torch.device, precision: str) -> Provenance:
-    libraries = {"python": platform.python_version()} | {name: _version(name) for name in LIBRARIES}
-    return Provenance(
-        commit=commit, hardware=machine.hardware(device), precision=precision, libraries=libraries
-    )
-
-
-def _version(library: str) -> str:
-    """A cluster's worker may have only what training imports."""
-    try:
-        return version(library)
-    except PackageNotFoundError:
-        return "not installed"

@@ -21,4 +21,4 @@ class Task(Protocol):
         """`loss` is minimised; any others are logged."""
 
     def validate(self) -> tuple[float, dict[str, float]]:
-        """The model's merit on dev, of which more is better, and its metrics there."""
+        """The model-selection metric on dev (`merit`: more is better), and the other dev metrics."""

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from pkgutil import resolve_name
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -10,8 +11,6 @@ from torch import Tensor
 
 from pointerlab.training.config import TrainingConfig
 from pointerlab.training.machine import has_bf16_units
-from pointerlab.training.muon import Muon
-from pointerlab.training.soap import Soap
 from pointerlab.training.task import Task
 
 AnyTask = TypeVar("AnyTask", bound=Task)
@@ -81,8 +80,9 @@ def _optimiser(
     parameters: list[torch.nn.Parameter], config: TrainingConfig, bf16: bool
 ) -> torch.optim.Optimizer:
     rate, decay = config.learning_rate, config.weight_decay
-    if blockwise := {"muon": Muon, "soap": Soap}.get(config.optimiser):
-        return blockwise(parameters, rate, decay, bf16)
+    if path := config.optimiser_path:
+        optimiser: torch.optim.Optimizer = resolve_name(path)(parameters, rate, decay, bf16)
+        return optimiser
     if config.optimiser == "sgd":
         return torch.optim.SGD(parameters, rate, weight_decay=decay)
     return torch.optim.AdamW(

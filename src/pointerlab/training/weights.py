@@ -1,17 +1,23 @@
 """A trained model's folder: `config.json` and `weights.safetensors`. Loading it runs none of its content."""
 
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import safetensors.torch
+import torch
+from pydantic import BaseModel, ValidationError
 from safetensors import SafetensorError
 from torch import Tensor, nn
 
-from pointerlab.common.errors import InputError
+from pointerlab.common.errors import InputError, fault_of
 from pointerlab.common.files import read_json, replacing_folder, write_atomically, write_json
 
 FORMAT = 1
 CONFIG, WEIGHTS = "config.json", "weights.safetensors"
+
+Description = TypeVar("Description", bound=BaseModel)
+Model = TypeVar("Model", bound=nn.Module)
 
 
 def save_model(folder: Path, model: nn.Module, description: dict[str, Any]) -> None:
@@ -27,6 +33,24 @@ def read_description(folder: Path) -> dict[str, Any]:
     if not isinstance(description, dict) or description.get("format") != FORMAT:
         raise InputError(folder / CONFIG, None, f"not a model of format {FORMAT}, which this version reads")
     return description
+
+
+def load_model(
+    folder: Path, kind: type[Description], build: Callable[[Description], Model], device: torch.device | str
+) -> tuple[Model, Description]:
+    try:
+        description = kind.model_validate(
+            {k: v for k, v in read_description(folder).items() if k != "format"}
+        )
+        with torch.random.fork_rng(devices=[]):
+            model = build(description)
+    except ValidationError as error:
+        raise InputError(folder / CONFIG, None, fault_of(error)) from error
+    except (RuntimeError, ValueError, IndexError) as error:
+        cause = f"describes a model that cannot be built: {str(error).splitlines()[0]}"
+        raise InputError(folder / CONFIG, None, cause) from error
+    load_weights(folder, model)
+    return model.to(device), description
 
 
 def load_weights(folder: Path, model: nn.Module) -> None:

@@ -23,6 +23,8 @@ SILENCE = "<SILENCE>"
 DOMAIN_HEADER = re.compile(r"#\s*(\w+)\s*#")
 
 Fact = tuple[str, ...]
+EntityTypes = dict[str, str]
+"""Each entity, as the corpus spells it, and the first type that lists it."""
 
 
 class Turn(NamedTuple):

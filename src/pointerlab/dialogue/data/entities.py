@@ -6,10 +6,7 @@ from pathlib import Path
 
 from pointerlab.common.errors import InputError
 from pointerlab.common.files import first_line, read_json, read_text
-from pointerlab.dialogue.data.corpus import Dialogue, object_first
-
-EntityTypes = dict[str, str]
-"""Each entity, as the corpus spells it, and the first type that lists it."""
+from pointerlab.dialogue.data.corpus import Dialogue, EntityTypes, object_first
 
 EntityLists = dict[str, list[str]]
 """Each type's entities, as the corpus spells them. Where two types list a word, the earlier one wins."""

@@ -13,8 +13,7 @@ import numpy as np
 import safetensors.numpy
 
 from pointerlab.common.arrays import Array, save_arrays
-from pointerlab.dialogue.data.corpus import MAX_FACT_TOKENS, Dialogue, Turn, object_first
-from pointerlab.dialogue.data.entities import EntityTypes
+from pointerlab.dialogue.data.corpus import MAX_FACT_TOKENS, Dialogue, EntityTypes, Turn, object_first
 from pointerlab.dialogue.data.vocabulary import NULL, RESERVED, STOP, TAG_PREFIX, Vocabulary
 
 NO_TOKEN = -1

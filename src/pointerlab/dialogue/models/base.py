@@ -11,7 +11,7 @@ from pointerlab.common.arrays import Array
 from pointerlab.dialogue.data.examples import Examples
 from pointerlab.dialogue.data.vocabulary import UNKNOWN
 from pointerlab.dialogue.models.batches import Batcher
-from pointerlab.dialogue.models.config import DecodingConfig, ModelConfig
+from pointerlab.dialogue.models.config import DecodingConfig, DialogueConfig
 from pointerlab.kernels.dropout import dropout
 
 GENERATED = -1
@@ -34,6 +34,15 @@ class Reply(NamedTuple):
     """For each word, the row of the examples' `slots` that it was copied from, or `GENERATED`."""
 
 
+class Pointers(NamedTuple):
+    rows: Array
+    """(slots,): each slot's row of the examples' `slots`."""
+    global_pointer: Array
+    ungated: Array
+    gated: Array
+    """Both (sketch words, slots): the local pointer without the global one, and with it."""
+
+
 Decoder = Callable[[Array], list[Reply]]
 """From the numbers of some turns to their replies."""
 
@@ -41,14 +50,10 @@ Decoder = Callable[[Array], list[Reply]]
 class DialogueModel(nn.Module, ABC):
     pads = False
     """Whether a batch costs as much as if every turn were its longest."""
-    uses_candidates = False
-    copies = False
-    """Whether it can say a word that is not in its vocabulary."""
-    tells_unseen_words_apart = False
 
-    def __init__(self, config: ModelConfig, lexicon: Lexicon) -> None:
+    def __init__(self, config: DialogueConfig, lexicon: Lexicon) -> None:
         super().__init__()
-        self.lexicon, self.name = lexicon, config.name
+        self.lexicon = lexicon
 
     @abstractmethod
     def losses(self, batcher: Batcher, turns: Array) -> dict[str, Tensor]:
@@ -57,6 +62,10 @@ class DialogueModel(nn.Module, ABC):
     @abstractmethod
     def decoder(self, batcher: Batcher, config: DecodingConfig) -> Decoder:
         """It sees no reply of the turn that it answers, or of a later one."""
+
+    def pointers(self, batcher: Batcher, turn: int) -> Pointers | None:
+        """For the report, from a model that has a global pointer over its slots."""
+        return None
 
     def batcher(self, examples: Examples) -> Batcher:
         return Batcher(examples, len(self.lexicon.words), next(self.parameters()).device)

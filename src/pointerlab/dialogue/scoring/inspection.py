@@ -11,8 +11,7 @@ from pointerlab.dialogue.data.corpus import Dialogue, Turn, object_first
 from pointerlab.dialogue.data.examples import NO_TOKEN, Examples, build_examples
 from pointerlab.dialogue.models.base import GENERATED, DialogueModel, Reply
 from pointerlab.dialogue.models.config import DecodingConfig
-from pointerlab.dialogue.models.glmp.decoding import GlmpDecoder
-from pointerlab.dialogue.models.glmp.model import Glmp
+from pointerlab.dialogue.models.decoding import decode
 
 OUR_PLACES = [
     ("chevron", "gas_station", "3_miles", "no_traffic", "783_arcadia_pl"),
@@ -31,18 +30,19 @@ def our_dialogue() -> Dialogue:
     return Dialogue("navigate", facts, [Turn(1, OUR_REQUEST.split(), ["?"], len(facts), [])])
 
 
-def memory_picture(model: Glmp, config: DecodingConfig) -> dict[str, Array]:
-    """The paper's figure 3, for our turn."""
+def memory_picture(model: DialogueModel, config: DecodingConfig) -> dict[str, Array]:
+    """The GLMP paper's figure 3, for our turn. Empty for a model with no such pointers."""
     examples = build_examples([our_dialogue()], {}, model.lexicon.words)
-    decoder, turn = GlmpDecoder(model, model.batcher(examples), config), np.array([0])
-    [reply], (rows, global_pointer, ungated, gated) = decoder(turn), decoder.pointers(turn)
+    if not (pointers := model.pointers(model.batcher(examples), 0)):
+        return {}
+    [reply] = decode(model, examples, config)
     return {
-        "slots": np.array([slot_text(examples, row) for row in rows]),
+        "slots": np.array([slot_text(examples, row) for row in pointers.rows]),
         "sketch": np.array(reply.sketch.split()),
         "reply": np.array(reply.text.split()),
-        "global": global_pointer.round(3),
-        "local_without_g": ungated.round(3),
-        "local_with_g": gated.round(3),
+        "global": pointers.global_pointer.round(3),
+        "local_without_g": pointers.ungated.round(3),
+        "local_with_g": pointers.gated.round(3),
     }
 
 
@@ -75,8 +75,7 @@ def worst_turns(
         likeness = SequenceMatcher(None, dialogue.turns[index].reply, replies[number].text.split()).ratio()
         return 0 if wrong_entities is None else -wrong_entities[number], likeness
 
-    glmp = GlmpDecoder(model, model.batcher(examples), DecodingConfig()) if isinstance(model, Glmp) else None
-    cases = []
+    batcher, cases = model.batcher(examples), []
     for number in sorted(np.flatnonzero(~tally["exact"]).tolist(), key=badness)[:count]:
         (dialogue, index), reply = places[number], replies[number]
         copies = zip(reply.text.split(), reply.sources, strict=True)
@@ -88,8 +87,8 @@ def worst_turns(
             "sketch": reply.sketch,
             "copies": [[word, slot_text(examples, row)] for word, row in copies if row != GENERATED],
         }
-        if glmp:
-            rows, relevance, *_ = glmp.pointers(np.array([number]))
+        if pointers := model.pointers(batcher, number):
+            rows, relevance, *_ = pointers
             likeliest = np.argsort(-relevance[:-1])[:5]
             case["global"] = [
                 [slot_text(examples, rows[i]), round(float(relevance[i]), 2)] for i in likeliest

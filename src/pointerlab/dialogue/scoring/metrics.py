@@ -1,25 +1,25 @@
 """The GLMP paper's metrics, in percent. A metric with nothing to average is left out."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 from sacrebleu.metrics.bleu import BLEU
 
 from pointerlab.common.errors import PointerlabError
 from pointerlab.common.tally import UNITS, Tally, Totals, percentages, totals
-from pointerlab.dialogue.data.corpus import Dialogue, Turn, object_first
-from pointerlab.dialogue.data.entities import EntityTypes
+from pointerlab.dialogue.data.corpus import Dialogue, EntityTypes, Turn, object_first
 
 DOMAIN_METRICS = {"schedule": "schedule_f1", "weather": "weather_f1", "navigate": "navigation_f1"}
 ORDERS = range(1, 5)
 
 
-def score_babi(dialogues: list[Dialogue], replies: list[str]) -> dict[str, float]:
-    return summarise_babi(totals(tally_babi(dialogues, replies)))
+class Scorer(NamedTuple):
+    tally: Callable[[list[Dialogue], list[str], EntityTypes], Tally]
+    summarise: Callable[[Totals], dict[str, float]]
 
-
-def score_smd(dialogues: list[Dialogue], replies: list[str], entities: EntityTypes) -> dict[str, float]:
-    return summarise_smd(totals(tally_smd(dialogues, replies, entities)))
+    def score(self, dialogues: list[Dialogue], replies: list[str], entities: EntityTypes) -> dict[str, float]:
+        return self.summarise(totals(self.tally(dialogues, replies, entities)))
 
 
 def tally_babi(dialogues: list[Dialogue], replies: list[str]) -> Tally:
@@ -64,6 +64,12 @@ def summarise_smd(sums: Totals) -> dict[str, float]:
         )
         | _grounding(sums)
     )
+
+
+SCORERS = {
+    "babi": Scorer(lambda dialogues, replies, _: tally_babi(dialogues, replies), summarise_babi),
+    "smd": Scorer(tally_smd, summarise_smd),
+}
 
 
 def tally_grounding(dialogues: list[Dialogue], replies: list[str], entities: EntityTypes) -> Tally:

@@ -11,8 +11,7 @@ from pointerlab.common.arrays import Array
 from pointerlab.common.errors import InputError
 from pointerlab.common.files import read_lines, read_text
 from pointerlab.geometry.data.instances import Solution
-from pointerlab.geometry.problems.delaunay import TRIANGLE_END
-from pointerlab.geometry.problems.problem import Problem
+from pointerlab.geometry.problems.base import PART_END, Problem
 
 POINT_NUMBER = re.compile(r"[^\s,;\[\]()\"]+")
 
@@ -92,7 +91,7 @@ def _points(text: str) -> Array:
 
 
 def _solution(text: str, n: int) -> Solution:
-    words = POINT_NUMBER.findall(text.replace(TRIANGLE_END.lower(), " "))
+    words = POINT_NUMBER.findall(text.replace(PART_END.lower(), " "))
     for word in words:
         if not (word.isdecimal() and 1 <= int(word) <= n):
             raise ValueError(f"expected a point's number from 1 to {n}, found {word[:40]!r}")

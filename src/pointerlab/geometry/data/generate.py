@@ -1,5 +1,6 @@
 """Seeded instances in the unit square, with their labels."""
 
+import math
 from typing import Literal
 
 import numpy as np
@@ -7,9 +8,9 @@ import numpy as np
 from pointerlab.common.arrays import Array
 from pointerlab.geometry.data.instances import END, Instances
 from pointerlab.geometry.data.scaling import in_unit_square
-from pointerlab.geometry.models.config import Shape
-from pointerlab.geometry.problems.problem import Problem
+from pointerlab.geometry.problems.base import Problem
 
+Shape = Literal["gaussian", "clustered", "stretched"]
 Split = Literal["train", "dev", "test"]
 SPLITS: tuple[Split, ...] = "train", "dev", "test"
 POINTS_AT_ONCE = 1 << 16
@@ -40,6 +41,13 @@ def generate(
         unstretched = clusters if random.random() < 0.5 else instance
         instance[:] = in_unit_square(_stretched(unstretched, random, 40 ** random.random() ** 2))
     return labelled(problem, points)
+
+
+def generate_sizes(
+    problem: Problem, sizes: range, count: int, split: Split, seed: int, varied: float = 0
+) -> list[Instances]:
+    """About `count` instances in all, with as many of each size."""
+    return [generate(problem, n, math.ceil(count / len(sizes)), split, seed, varied=varied) for n in sizes]
 
 
 def _shaped(shape: Shape, n: int, random: np.random.Generator) -> Array:

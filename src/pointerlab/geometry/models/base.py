@@ -8,14 +8,13 @@ from torch import Tensor, nn
 from pointerlab.common.arrays import Array
 from pointerlab.geometry.data.instances import Solution
 from pointerlab.geometry.models.config import BeamConfig
-from pointerlab.geometry.problems.problem import Problem
+from pointerlab.geometry.problems.base import Problem
 
 
 class GeometryModel(nn.Module, ABC):
-    """`points` is always (instances, n, 2), in the unit square."""
+    """`points` is always (instances, n, 2), in the unit square. A model is built from its config and n."""
 
     gains_from_bf16 = False
-    serves_any_n = True
     carries_over = False
     """Whether it does well on far more points than it learned on."""
     advice = ""

@@ -9,7 +9,7 @@ from torch import Tensor
 
 from pointerlab.common.arrays import Array
 from pointerlab.geometry.data.instances import END, Solution, unpadded
-from pointerlab.geometry.problems.problem import Problem
+from pointerlab.geometry.problems.base import Problem
 
 if TYPE_CHECKING:
     from pointerlab.geometry.models.sequence import SequenceModel

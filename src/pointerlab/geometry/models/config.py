@@ -1,20 +1,32 @@
-"""The parameters of geometry models and of their decoding."""
+"""The parameters that geometry models share, and those of their decoding."""
 
-from typing import Annotated, Literal, Self
+from collections.abc import Collection
+from typing import Annotated, ClassVar
 
-from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt, model_validator
+from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt, SerializeAsAny
 
-from pointerlab.common.settings import Settings
-
-LARGEST_TRAINED, LARGEST_EXACT_TSP = 2000, 60
-
-ProblemName = Literal["hull", "delaunay", "tsp"]
-Shape = Literal["gaussian", "clustered", "stretched"]
+from pointerlab.common.registry import Registry
+from pointerlab.common.settings import Settings, chosen_by
+from pointerlab.training.config import ModelConfig
 
 
-class SequenceConfig(Settings):
-    name: Literal["ptrnet", "lstm", "lstm-attn"]
-    width: PositiveInt = 128
+class GeometryConfig(ModelConfig):
+    serves_any_n: ClassVar[bool] = True
+    problems: ClassVar[tuple[str, ...]] = ()
+    """Those that the model is made for. Empty if it can learn any."""
+    teacher: ClassVar[str] = "optimal"
+    """The solver whose labels `pointerlab train` generates, where a problem has it."""
+
+    def check_fit(self, problem: str, sizes: Collection[object]) -> None:
+        if self.problems and problem not in self.problems:
+            raise ValueError(f"{self.name} learns {', '.join(self.problems)}, not {problem}")
+        if len(sizes) > 1 and not self.serves_any_n:
+            raise ValueError(f"{self.name} trains and is tested on one n only")
+
+
+class SequenceConfig(GeometryConfig):
+    """Of the paper's three models."""
+
     attention: PositiveInt = 64
     """The length of v. `lstm` has none."""
     embedding: PositiveInt = 32
@@ -24,35 +36,16 @@ class SequenceConfig(Settings):
     uniform_init: PositiveFloat | None = None
     """Start every weight in ± this, as the paper does with 0.08. None keeps torch's own scales."""
 
-    @property
-    def label(self) -> str:
-        return self.name
+    recipe: ClassVar = {"attention": 128, "gate_spread": 1.0} | {
+        "optimiser": "soap",
+        "learning_rate": 0.01,
+        "batch_size": 128,
+        "clip": 2.0,
+    }
 
 
-class PlusConfig(Settings):
-    name: Literal["ptrnet-plus"]
-    width: PositiveInt = 64
-    inputs: Literal["frame", "raw", "best"] = "frame"
-    """An edge's own frame, raw coordinates, or the frame's best single feature with no network."""
-    direct: bool = True
-    """Hull and Delaunay: a weighted sum of the features is added to the network's score."""
-    even_spread: bool = True
-    """Hull: the points are first stretched to the same spread in every direction."""
-    rounds: PositiveInt = 16
-    """TSP: how often cities and edges exchange their states."""
-
-    @property
-    def label(self) -> str:
-        return self.name
-
-    @model_validator(mode="after")
-    def _has_weights(self) -> Self:
-        if self.inputs == "best" and not self.direct:
-            raise ValueError("with no network, the direct sum is all there is")
-        return self
-
-
-AnyGeometryConfig = Annotated[SequenceConfig | PlusConfig, Field(discriminator="name")]
+MODELS = Registry[type[GeometryConfig]]("CONFIG", "pointerlab.geometry.models", folders=True)
+AnyGeometryConfig = Annotated[SerializeAsAny[GeometryConfig], chosen_by("name", MODELS)]
 
 
 class BeamConfig(Settings):

@@ -18,7 +18,7 @@ from pointerlab.geometry.data.instances import END, Solution
 from pointerlab.geometry.models.base import GeometryModel
 from pointerlab.geometry.models.beam import beam_search
 from pointerlab.geometry.models.config import BeamConfig, SequenceConfig
-from pointerlab.geometry.problems.problem import Problem
+from pointerlab.geometry.problems.base import Problem
 
 UNIT_VARIANCE = 12**0.5
 WIDEST_DEFAULT_BEAM = 8
@@ -33,7 +33,7 @@ State = tuple[Tensor, ...]
 
 
 class SequenceModel(GeometryModel):
-    gains_from_bf16, serves_any_n = True, False
+    gains_from_bf16 = True
     advice = "; a wider --beam may find one"
 
     def __init__(self, config: SequenceConfig, *, also_fed: int = 0) -> None:

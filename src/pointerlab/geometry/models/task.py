@@ -1,16 +1,20 @@
 """Teaching a model one problem, at one n or at several."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from statistics import fmean
 
 import numpy as np
+import torch
 from torch import Tensor
 
 from pointerlab.common.arrays import Array
-from pointerlab.geometry.data.instances import Instances
+from pointerlab.geometry.data.instances import Instances, TrainingData, read_training_data
 from pointerlab.geometry.models.base import GeometryModel
-from pointerlab.geometry.models.config import BeamConfig
-from pointerlab.geometry.problems.problem import Problem
+from pointerlab.geometry.models.config import BeamConfig, GeometryConfig
+from pointerlab.geometry.models.folder import GeometryDescription
+from pointerlab.geometry.problems import PROBLEMS
+from pointerlab.geometry.problems.base import Problem
 from pointerlab.kernels.dispatch import on_device
 
 Batch = tuple[Instances, Array]
@@ -59,3 +63,12 @@ class GeometryTask:
             if all(scores[metric] != "FAIL" for scores in by_size)
         }
         return self.problem.merit(scores), scores
+
+
+def make_task(
+    config: GeometryConfig, data: TrainingData | Path, device: torch.device
+) -> tuple[GeometryTask, GeometryDescription]:
+    """A new model in its task, and the description to save it with. `data` may be a preprocessed folder."""
+    problem, train, dev = read_training_data(data) if isinstance(data, Path) else data
+    description = GeometryDescription(model=config, problem=problem, sizes=[train[0].n, train[-1].n])
+    return GeometryTask(description.build().to(device), PROBLEMS[problem], train, dev), description

@@ -1,8 +1,10 @@
-"""The three problems of the paper. Each owns its labels, its valid outputs and its metrics."""
+"""The problems, a file each. A problem owns its labels, its valid outputs and its metrics."""
 
-from pointerlab.geometry.problems.delaunay import Delaunay
-from pointerlab.geometry.problems.hull import Hull
-from pointerlab.geometry.problems.problem import Problem
-from pointerlab.geometry.problems.tsp import Tsp
+from typing import TYPE_CHECKING
 
-PROBLEMS: dict[str, Problem] = {"hull": Hull(), "delaunay": Delaunay(), "tsp": Tsp()}
+from pointerlab.common.registry import Registry
+
+if TYPE_CHECKING:
+    from pointerlab.geometry.problems.base import Problem
+
+PROBLEMS: "Registry[Problem]" = Registry("PROBLEM", __name__)

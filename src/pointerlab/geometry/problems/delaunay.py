@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
 
 import numba
 import numpy as np
@@ -10,10 +11,11 @@ import shapely
 from pointerlab.common.arrays import Array
 from pointerlab.common.tally import UNITS, Tally, Totals
 from pointerlab.geometry.data.instances import Solution
-from pointerlab.geometry.data.scaling import THINNEST, as_complex
-from pointerlab.geometry.problems.problem import Problem, Scores
+from pointerlab.geometry.data.scaling import THINNEST, as_complex, in_unit_square
+from pointerlab.geometry.problems.base import Problem, Scores
 
-TRIANGLE_END = "<ENDT>"
+if TYPE_CHECKING:
+    from pointerlab.geometry.data.readers.instance import Instance
 
 
 @numba.njit(cache=True)  # type: ignore[untyped-decorator]
@@ -73,7 +75,7 @@ def _tiles_the_hull(points: Array, triangles: tuple[tuple[int, ...], ...]) -> bo
 
 
 class Delaunay(Problem):
-    answer = "triangulation"
+    title, answer, coverage, part_size = "Delaunay", "triangulation", "coverage", 3
 
     def longest_solution(self, n: int) -> int:
         return 3 * (2 * n - 5)
@@ -123,6 +125,13 @@ class Delaunay(Problem):
         )
         return [point for triangle in best for point in triangle] or None
 
-    def text(self, solution: Solution) -> str:
-        triples = (solution[start : start + 3] for start in range(0, len(solution), 3))
-        return f" {TRIANGLE_END} ".join(map(super().text, triples))
+    def size(self, instance: "Instance", solution: Solution) -> dict[str, Any]:
+        return {"triangles": len(solution) // 3}
+
+    def reference(self, instance: "Instance") -> tuple[Solution, str]:
+        from scipy import spatial
+
+        return (spatial.Delaunay(in_unit_square(instance.points)).simplices.ravel() + 1).tolist(), "exact"
+
+
+PROBLEM = Delaunay()

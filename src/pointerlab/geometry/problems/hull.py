@@ -1,7 +1,7 @@
 """The convex hull: from its lowest-numbered point, counter-clockwise, and back to that point."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numba
 import numpy as np
@@ -10,11 +10,13 @@ import shapely
 from pointerlab.common.arrays import Array
 from pointerlab.common.tally import UNITS, Tally, Totals
 from pointerlab.geometry.data.instances import END, Solution
-from pointerlab.geometry.data.scaling import THINNEST, as_complex
-from pointerlab.geometry.problems.problem import Problem, Scores, from_lowest, without_closing_repeat
+from pointerlab.geometry.data.scaling import THINNEST, as_complex, in_unit_square
+from pointerlab.geometry.problems.base import Problem, Scores, from_lowest, without_closing_repeat
 
 if TYPE_CHECKING:
     from torch import Tensor
+
+    from pointerlab.geometry.data.readers.instance import Instance
 
 MOST_NOT_SIMPLE = 0.01
 
@@ -73,7 +75,8 @@ def _corners(points: Array, cycle: Solution) -> Solution:
 
 
 class Hull(Problem):
-    answer = "polygon"
+    title, answer, coverage = "Hull", "polygon", "covered"
+    authors_tests: ClassVar = {5: "ptrnet/convex_hull_5_test.txt"}
 
     def longest_solution(self, n: int) -> int:
         return n + 1
@@ -133,3 +136,14 @@ class Hull(Problem):
             if shapely.minimum_clearance(polygons[index]) > THINNEST:
                 return from_lowest(cycles[index][:: 1 if shapely.is_ccw(polygons[index].exterior) else -1])
         return None
+
+    def size(self, instance: "Instance", solution: Solution) -> dict[str, Any]:
+        return {"area": float(shapely.Polygon(instance.points[np.subtract(solution, 1)]).area)}
+
+    def reference(self, instance: "Instance") -> tuple[Solution, str]:
+        from scipy.spatial import ConvexHull
+
+        return (ConvexHull(in_unit_square(instance.points)).vertices + 1).tolist(), "exact"
+
+
+PROBLEM = Hull()

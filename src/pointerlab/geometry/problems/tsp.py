@@ -1,7 +1,7 @@
 """The shortest tour: from city 1 and back. The paper leaves the direction open; ours is counter-clockwise."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
@@ -9,11 +9,12 @@ from pointerlab.common.arrays import Array
 from pointerlab.common.tally import UNITS, Tally, Totals
 from pointerlab.geometry.data.instances import END, Solution
 from pointerlab.geometry.data.scaling import as_complex, on_one_line
-from pointerlab.geometry.problems.problem import Problem, Scores, from_lowest, without_closing_repeat
-from pointerlab.geometry.problems.tours import SOLVERS
+from pointerlab.geometry.problems.base import Problem, Scores, from_lowest, without_closing_repeat
 
 if TYPE_CHECKING:
     from torch import Tensor
+
+    from pointerlab.geometry.data.readers.instance import Instance
 
 
 def _length(points: Array, tour: Solution) -> float:
@@ -28,28 +29,24 @@ def _counter_clockwise(cities: Array, tours: Array) -> Array:
     return np.where(clockwise[:, None], tours[:, ::-1], tours)
 
 
-def tally_lengths(best: Array, found: Array) -> Tally:
-    return {UNITS: np.ones(len(best), bool), "length": found, "gap": found / best - 1}
-
-
 class Tsp(Problem):
-    answer = "tour"
-
-    def __init__(self, solver: str = "optimal") -> None:
-        self.solver = solver
+    title, answer, is_tour = "TSP", "tour", True
+    teachers, largest_exact = ("optimal", "a1", "a2", "a3", "ils"), 60
+    authors_tests: ClassVar = {5: "ptrnet/tsp5_test.txt", 10: "ptrnet/tsp_10_test_exact.txt"}
 
     def longest_solution(self, n: int) -> int:
         return n + 1
 
     def label(self, points: Array, labels: Array) -> None:
+        from pointerlab.geometry.problems.tours import SOLVERS
+
         cities = as_complex(points)
         tours = np.pad(SOLVERS[self.solver](cities), ((0, 0), (0, 1)))
         labels[:, : tours.shape[1]] = _counter_clockwise(cities, tours) + 1
 
     def tally(self, points: Sequence[Array], truths: list[Solution], predictions: list[Solution]) -> Tally:
-        return tally_lengths(
-            *(np.array(list(map(_length, points, tours))) for tours in (truths, predictions))
-        )
+        best, found = (np.array(list(map(_length, points, tours))) for tours in (truths, predictions))
+        return {UNITS: np.ones(len(best), bool), "length": found, "gap": found / best - 1}
 
     def summarise(self, sums: Totals) -> Scores:
         return {"tour_length": sums["length"] / sums[UNITS], "gap": 100 * sums["gap"] / sums[UNITS]}
@@ -92,3 +89,21 @@ class Tsp(Problem):
 
     def with_repeats(self, solution: Solution, copies: list[list[int]]) -> Solution:
         return [number for city in solution for number in copies[city - 1]]
+
+    def size(self, instance: "Instance", solution: Solution) -> dict[str, Any]:
+        return {"length": instance.tour_length(solution)}
+
+    def reference(self, instance: "Instance") -> tuple[Solution, str]:
+        from pointerlab.geometry.problems.tours.exact import best_tour
+
+        if instance.label:
+            return without_closing_repeat(instance.label), "given"
+        tour, proven = best_tour(instance.distances(*np.indices([len(instance.points)] * 2)))
+        return (tour + 1).tolist(), "exact" if proven else "best known"
+
+    def standing(self, instance: "Instance", solution: Solution, reference: Solution) -> dict[str, Any]:
+        best = instance.tour_length(reference)
+        return {"gap": round(100 * (instance.tour_length(solution) / best - 1), 9) + 0 if best else 0.0}
+
+
+PROBLEM = Tsp()

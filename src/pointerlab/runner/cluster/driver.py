@@ -5,29 +5,30 @@ so a lost worker costs seconds, and only the driver writes to MLflow or to the p
 """
 
 import io
+import os
 import zipfile
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pointerlab.common.console import say
 from pointerlab.common.errors import PointerlabError
 from pointerlab.common.files import replacing_folder, write_atomically
-from pointerlab.reporting.records import Provenance
+from pointerlab.common.provenance import Provenance
+from pointerlab.pipeline.job import Job
+from pointerlab.runner.cluster import ADDRESS_VARIABLE
 from pointerlab.runner.cluster.connection import connect
 from pointerlab.training.checkpoints import CheckpointFile
 from pointerlab.training.progress import Progress
 
-if TYPE_CHECKING:
-    from pointerlab.pipeline.job import Job
-
-PACKAGE = Path(__file__).parents[1]
+PACKAGE = Path(__file__).parents[2]
 LOSSES_IN_A_ROW = 3
 
 
 class RemoteSession:
-    def __init__(self, address: str, job: "Job", checkpoint: CheckpointFile) -> None:
+    def __init__(self, job: Job, checkpoint: CheckpointFile) -> None:
+        address = os.environ[ADDRESS_VARIABLE]
         self.ray, self.job, self.checkpoint = connect(address), job, checkpoint
         self.actor: Any = None
         has_gpus, device = "GPU" in self.ray.cluster_resources(), job.settings.training.device
@@ -69,15 +70,12 @@ class RemoteSession:
         self.progress = Progress.model_validate_json(self.reply["progress"])
 
     def _start(self) -> Any:
-        job, profile = self.job, self.job.profile
+        job = self.job
         request = {
-            "params": profile.params.model_dump_json(),
-            "run": job.run,
+            "run": job.settings.model_dump(),
             "seed": job.seed,
             "label": job.label,
-            "data": {
-                file.name: file.read_bytes() for file in profile.data_folder(job.settings.data).glob("[!.]*")
-            },
+            "data": {file.name: file.read_bytes() for file in job.data_folder.glob("[!.]*")},
             "checkpoint": self.checkpoint.read(),
         }
         actor = self.ray.remote(num_cpus=1, num_gpus=self.gpus)(_bootstrap())

@@ -4,14 +4,17 @@ import io
 import tempfile
 from collections.abc import Iterator
 from contextlib import redirect_stderr
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from pydantic import TypeAdapter
+
 from pointerlab.common.errors import PointerlabError
 from pointerlab.common.files import write_atomically
-from pointerlab.pipeline.job import experiment_of
-from pointerlab.pipeline.params import Params
+from pointerlab.pipeline.job import make_task
+from pointerlab.pipeline.params import Run
 from pointerlab.training.checkpoints import CheckpointFile
 from pointerlab.training.session import LocalSession
 
@@ -29,8 +32,7 @@ def replies_to(request: dict[str, Any]) -> Iterator[dict[str, Any]]:
 
 
 def _train(request: dict[str, Any]) -> Iterator[dict[str, Any]]:
-    params = Params.model_validate_json(request["params"])
-    run = params.runs[request["run"]]
+    run = TypeAdapter[Run](Run).validate_python(request["run"])
     with tempfile.TemporaryDirectory(prefix="pointerlab-") as name:
         folder = Path(name)
         checkpoint = CheckpointFile(folder / "checkpoints", "sent")
@@ -39,8 +41,9 @@ def _train(request: dict[str, Any]) -> Iterator[dict[str, Any]]:
             write_atomically(folder / "data" / file, content)
         if request["checkpoint"]:
             checkpoint.write(request["checkpoint"])
-        experiment = experiment_of(run, params.data[run.data], folder / "data")
-        session = LocalSession(experiment.task, run.training, request["seed"], checkpoint)
+        session = LocalSession(
+            partial(make_task, run, folder / "data"), run.training, request["seed"], checkpoint
+        )
         for progress in chain([session.progress], session.run(request["label"], folder / "model")):
             reply = {
                 "progress": progress.model_dump_json(),

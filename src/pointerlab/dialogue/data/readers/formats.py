@@ -13,8 +13,15 @@ from typing import Any, Literal
 from pointerlab.common.errors import InputError, PointerlabError
 from pointerlab.common.files import begins_with, first_line, json_records, write_lines
 from pointerlab.dialogue.data.conventions import Conventions
-from pointerlab.dialogue.data.corpus import Dialogue, Turn, corpus_lines, renumbered, stream_corpus
-from pointerlab.dialogue.data.entities import EntityTypes, read_entities, types_from_kbs
+from pointerlab.dialogue.data.corpus import (
+    Dialogue,
+    EntityTypes,
+    Turn,
+    corpus_lines,
+    renumbered,
+    stream_corpus,
+)
+from pointerlab.dialogue.data.entities import read_entities, types_from_kbs
 from pointerlab.dialogue.data.kvret import COLUMNS, read_kvret, record_of
 from pointerlab.dialogue.data.readers.conversation import Conversation
 from pointerlab.dialogue.data.readers.jsonl import json_line, stream_conversations

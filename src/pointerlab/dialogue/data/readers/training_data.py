@@ -1,10 +1,9 @@
-"""A user's corpus as a training task."""
+"""A user's corpus as data to train on."""
 
 from collections import Counter
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -13,22 +12,17 @@ from pointerlab.common.errors import InputError
 from pointerlab.dialogue.data.conventions import conventions_of
 from pointerlab.dialogue.data.corpus import Dialogue
 from pointerlab.dialogue.data.examples import Examples, build_examples
+from pointerlab.dialogue.data.prepared import Manifest, Split, TrainingData
 from pointerlab.dialogue.data.readers.formats import Corpus, Source, is_archive, read_dialogues
 from pointerlab.dialogue.data.readers.spelling import Speller
 from pointerlab.dialogue.data.vocabulary import TAG_PREFIX
-from pointerlab.experiments.recipe import DialogueRecipe
-
-if TYPE_CHECKING:
-    from pointerlab.training.session import MakeTask
 
 HELD_OUT = 10
 FEWEST_DIALOGUES_OF_AN_ENTITY = 4
 
 
-def dialogue_task(
-    recipe: DialogueRecipe, train: Path, dev: Path | None, entities: Path | None
-) -> tuple["MakeTask", int]:
-    """Also gives the number of turns to train on."""
+def read_own_corpus(train: Path, dev: Path | None, entities: Path | None, copies: bool) -> TrainingData:
+    """`copies` says whether the model can copy a word that it has no embedding for."""
     corpus = read_dialogues(Source(train, entities, "train"))
     dev = dev or (train if is_archive(train) else None)
     conventions = conventions_of(corpus.answered(), corpus.typed)
@@ -44,32 +38,19 @@ def dialogue_task(
         raise InputError(dev if dialogues and dev else train, None, "has no turn with a reply to learn from")
     examples = build_examples(dialogues, corpus.types)
     _describe(len(dialogues), examples, sum(len(dialogue.turns) for dialogue in gold))
-
-    def make_task(device: Any) -> Any:
-        from pointerlab.dialogue.models import MODELS
-        from pointerlab.dialogue.models.base import Lexicon
-        from pointerlab.dialogue.models.config import DecodingConfig
-        from pointerlab.dialogue.models.task import DialogueTask, ScoredSet
-        from pointerlab.dialogue.scoring.metrics import score_smd
-        from pointerlab.inference.loading import DialogueDescription
-
-        kind = MODELS[recipe.model.name]
-        replies = dict.fromkeys(" ".join(turn.reply) for dialogue in dialogues for turn in dialogue.turns)
-        words = _without_rare_entities(examples.words, corpus) if kind.copies else examples.words
-        model = kind(recipe.model, Lexicon(words, list(replies) * kind.uses_candidates)).to(device)
-        scored = ScoredSet(build_examples(gold, {}, words), lambda r: score_smd(gold, r, held_out.types))
-        has_entities = any(turn.entities for dialogue in gold for turn in dialogue.turns)
-        merit = ["bleu", "response_accuracy", *["entity_f1"] * has_entities]
-        task = DialogueTask(
-            model,
-            build_examples(dialogues, corpus.types, words),
-            {"": scored},
-            DecodingConfig(record=conventions.style == "kvret"),
-            merit,
-        )
-        return task, DialogueDescription.of(recipe.model, model, conventions)
-
-    return make_task, len(examples)
+    words = _without_rare_entities(examples.words, corpus) if copies else examples.words
+    has_entities = any(turn.entities for dialogue in gold for turn in dialogue.turns)
+    manifest = Manifest(
+        scorer="smd",
+        selection=("bleu", "response_accuracy", "entity_f1")
+        if has_entities
+        else ("bleu", "response_accuracy"),
+        types=held_out.types,
+        candidates=list(dict.fromkeys(" ".join(turn.reply) for d in dialogues for turn in d.turns)),
+        conventions=conventions.model_dump(),
+    )
+    dev_split = Split(gold, build_examples(gold, {}, words))
+    return TrainingData(manifest, words, build_examples(dialogues, corpus.types, words), {"": dev_split})
 
 
 def _words(dialogues: list[Dialogue]) -> set[str]:

@@ -7,12 +7,16 @@ Each reply follows from what came before. Facts are drawn anew for each dialogue
 
 from functools import cache
 from itertools import product
+from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
+from pydantic import NonNegativeInt, PositiveInt
+
+from pointerlab.common.datasets import Table
 from pointerlab.common.errors import PointerlabError
-from pointerlab.dialogue.data.corpus import Dialogue, Fact, Turn
-from pointerlab.dialogue.data.entities import EntityTypes
+from pointerlab.dialogue.data.corpus import Dialogue, EntityTypes, Fact, Turn
+from pointerlab.dialogue.data.sets.base import DialogueData
 
 MAX_RESTAURANTS = 1000
 # Small KBs draw on this many restaurants only, so that a short training run meets each one often.
@@ -59,6 +63,31 @@ class Listing(NamedTuple):
     feature: str
     phone: str
     address: str
+
+
+class SimulatedData(DialogueData):
+    train: PositiveInt
+    dev: PositiveInt
+    test: PositiveInt
+    restaurants: PositiveInt = 3
+    seed: NonNegativeInt = 0
+
+    unseen_types = "R_restaurant", "R_cuisine", "R_town", "R_phone", "R_address"
+
+    @property
+    def table(self) -> Table:
+        return Table("sim-restaurants", "Simulated restaurant dialogues", "babi", tests=("test", "oov"))
+
+    def read(self, files: dict[str, Path]) -> tuple[dict[str, list[Dialogue]], EntityTypes]:
+        return {split: self.dialogues(split) for split in ("train", "dev", "test", "oov")}, entity_types()
+
+    def dialogues(self, split: str, times_the_rows: int = 1) -> list[Dialogue]:
+        counts = {"train": self.train, "dev": self.dev, "test": self.test, "oov": self.test}
+        seed = self.seed * len(counts) + list(counts).index(split)
+        return simulate(counts[split], seed, split == "oov", self.restaurants * times_the_rows)
+
+
+DATA_SET = SimulatedData
 
 
 def simulate(count: int, seed: int, unseen: bool = False, restaurants: int = 3) -> list[Dialogue]:

@@ -9,7 +9,7 @@ from torch import Tensor
 
 from pointerlab.common.arrays import Array
 from pointerlab.dialogue.data.vocabulary import START, STOP, TAG_PREFIX, shown
-from pointerlab.dialogue.models.base import GENERATED, Reply
+from pointerlab.dialogue.models.base import GENERATED, Pointers, Reply
 from pointerlab.dialogue.models.batches import Batcher, Context
 from pointerlab.dialogue.models.config import DecodingConfig
 from pointerlab.kernels.linear import product
@@ -49,9 +49,8 @@ class GlmpDecoder:
             for a, b in pairwise(ends)
         ]
 
-    def pointers(self, turn: Array) -> tuple[Array, Array, Array, Array]:
-        """Of one turn: its slots' rows, G (slots,), and L (sketch words, slots) without G and with it."""
-        context = self.batcher.context(turn)
+    def pointers(self, turn: int) -> Pointers:
+        context = self.batcher.context(np.array([turn]))
         encoding = self.model.encode(context)
         states = self._sketch(encoding.first_state)[2]
         asking = Segments(np.array([len(states)]), states.device)
@@ -59,7 +58,7 @@ class GlmpDecoder:
             self.model.point(encoding, states, asking, gated=gated).softmax(1)[:-1].cpu().numpy()
             for gated in (False, True)
         )
-        return context.rows, encoding.global_scores[0].sigmoid().cpu().numpy(), ungated, gated
+        return Pointers(context.rows, encoding.global_scores[0].sigmoid().cpu().numpy(), ungated, gated)
 
     def _sketch(self, state: Tensor) -> tuple[Array, Array, Tensor]:
         """Turn by turn, `STOP` included: each word's turn, the word, and the state that wrote it."""

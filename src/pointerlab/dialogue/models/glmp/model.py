@@ -15,9 +15,10 @@ from torch.nn import functional
 
 from pointerlab.common.arrays import Array
 from pointerlab.dialogue.data.vocabulary import START
-from pointerlab.dialogue.models.base import Decoder, DialogueModel, Lexicon
+from pointerlab.dialogue.models.base import Decoder, DialogueModel, Lexicon, Pointers
 from pointerlab.dialogue.models.batches import Batcher, Context
-from pointerlab.dialogue.models.config import DecodingConfig, GlmpConfig
+from pointerlab.dialogue.models.config import DecodingConfig
+from pointerlab.dialogue.models.glmp import GlmpConfig
 from pointerlab.dialogue.models.glmp.decoding import GlmpDecoder
 from pointerlab.kernels.embedding import embedding_sum
 from pointerlab.kernels.gru import GRU
@@ -37,8 +38,6 @@ class Encoding(NamedTuple):
 
 
 class Glmp(DialogueModel):
-    copies = True
-
     def __init__(self, config: GlmpConfig, lexicon: Lexicon) -> None:
         super().__init__(config, lexicon)
         self.config, width, vocabulary_size = config, config.width, len(lexicon.words)
@@ -130,6 +129,9 @@ class Glmp(DialogueModel):
 
     def decoder(self, batcher: Batcher, config: DecodingConfig) -> Decoder:
         return GlmpDecoder(self, batcher, config)
+
+    def pointers(self, batcher: Batcher, turn: int) -> Pointers:
+        return GlmpDecoder(self, batcher, DecodingConfig()).pointers(turn)
 
     def _dropout(self, values: Tensor) -> Tensor:
         return self.dropout(values, self.config.dropout)

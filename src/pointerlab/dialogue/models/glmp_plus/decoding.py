@@ -62,6 +62,8 @@ class Drafter:
         written = np.full((3, count * drafts, self.config.longest_reply + 1), STOP)
         running, owners = np.arange(count * drafts), np.arange(count)
         paths, tokens, copies = running // drafts, np.full(count, START), np.full(count, ABSENT)
+        # `running` lists the unfinished drafts and `paths` gives each one's path. By path: `owners` is its
+        # turn, `tokens` and `copies` its last step, and `copies_ago` how lately it copied each word.
         copies_ago = np.zeros((count, mentions.words.longest), np.int64)
         in_order = np.tile(np.arange(mentions.words.longest), (count, 1))
         in_order[mentions.owners, mentions.words.places] = mentions.words.places[
@@ -75,6 +77,7 @@ class Drafter:
             return _sample(scores, rows, draws) if drafts > 1 else likeliest(scores)[rows]
 
         for place, (for_token, for_copy) in enumerate(self.draws):
+            # Each draft draws a token, and a path splits where its drafts differ.
             state = self.step(model.inputs(encoding, memory.tensor(tokens), memory.tensor(copies)), state)
             read = model.read(encoding, state, by_turn(owners))
             chosen = choose(model.next_token(read) + self.barred, paths, for_token[running % drafts])
@@ -82,6 +85,7 @@ class Drafter:
             if not len(running):
                 break
             parents, tokens, paths = _branches(paths, chosen)
+            # A draft that drew a tag also draws the word to copy, and the paths split again.
             words = np.full(len(running), NULL_WORD)
             if len(tagged := np.flatnonzero(self.is_tag[tokens])):
                 at, copying = parents[tagged], self.is_tag[chosen]
@@ -95,6 +99,7 @@ class Drafter:
             parents, tokens, filled = parents[branches], tokens[branches], np.flatnonzero(words != NULL_WORD)
             owners, state, copies_ago = owners[parents], state[parents], copies_ago[parents]
             copies = np.where(words == NULL_WORD, ABSENT, words + mentions.words.offsets[owners])
+            # A copied word's source is its likeliest slot.
             texts, sources = tokens.copy(), np.full(len(tokens), GENERATED)
             if len(filled):
                 queries = np.searchsorted(tagged, branches[filled])

@@ -18,7 +18,8 @@ from pointerlab.common.arrays import Array
 from pointerlab.dialogue.data.vocabulary import START, UNKNOWN
 from pointerlab.dialogue.models.base import Decoder, DialogueModel, Lexicon
 from pointerlab.dialogue.models.batches import Batcher
-from pointerlab.dialogue.models.config import DecodingConfig, GlmpPlusConfig
+from pointerlab.dialogue.models.config import DecodingConfig
+from pointerlab.dialogue.models.glmp_plus import GlmpPlusConfig
 from pointerlab.dialogue.models.glmp_plus.decoding import Drafter
 from pointerlab.dialogue.models.glmp_plus.mentions import AGES, FLAGS, ROLES, Mentions
 from pointerlab.dialogue.models.glmp_plus.pointer import Encoding, MentionPointer, Pointed
@@ -64,8 +65,6 @@ class Hop(nn.Module):
 
 
 class GlmpPlus(DialogueModel):
-    copies = tells_unseen_words_apart = True
-
     def __init__(self, config: GlmpPlusConfig, lexicon: Lexicon) -> None:
         super().__init__(config, lexicon)
         self.config, width, size = config, config.width, len(lexicon.words)

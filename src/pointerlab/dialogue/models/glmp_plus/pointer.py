@@ -11,7 +11,7 @@ from torch.nn import functional
 
 from pointerlab.common.arrays import Array
 from pointerlab.dialogue.data.corpus import MAX_FACT_TOKENS
-from pointerlab.dialogue.models.config import GlmpPlusConfig
+from pointerlab.dialogue.models.glmp_plus import GlmpPlusConfig
 from pointerlab.dialogue.models.glmp_plus.mentions import NULL_WORD, Mentions
 from pointerlab.kernels.linear import Linear
 from pointerlab.kernels.memory import match

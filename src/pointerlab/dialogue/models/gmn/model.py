@@ -3,7 +3,7 @@
 from torch import Tensor, nn
 
 from pointerlab.dialogue.models.base import Lexicon
-from pointerlab.dialogue.models.config import MemoryNetworkConfig
+from pointerlab.dialogue.models.mn import MemoryNetworkConfig
 from pointerlab.dialogue.models.mn.model import MemoryNetwork
 from pointerlab.kernels.linear import Linear
 

@@ -14,8 +14,9 @@ from torch.nn import functional
 from pointerlab.common.arrays import Array
 from pointerlab.dialogue.models.base import GENERATED, Decoder, DialogueModel, Lexicon, Reply
 from pointerlab.dialogue.models.batches import Batcher, Context
-from pointerlab.dialogue.models.config import DecodingConfig, Mem2SeqConfig
+from pointerlab.dialogue.models.config import DecodingConfig
 from pointerlab.dialogue.models.greedy import likeliest, unsayable, write
+from pointerlab.dialogue.models.mem2seq import Mem2SeqConfig
 from pointerlab.kernels.embedding import ABSENT, embedding_sum
 from pointerlab.kernels.gru import GRU
 from pointerlab.kernels.linear import Linear
@@ -27,7 +28,6 @@ WORD_POSITION = 3
 
 
 class Mem2Seq(DialogueModel):
-    copies = True
     unsayable: Tensor
 
     def __init__(self, config: Mem2SeqConfig, lexicon: Lexicon) -> None:

@@ -17,8 +17,9 @@ from pointerlab.common.arrays import Array
 from pointerlab.dialogue.data.vocabulary import STOP, UNKNOWN
 from pointerlab.dialogue.models.base import GENERATED, Decoder, DialogueModel, Lexicon, Reply
 from pointerlab.dialogue.models.batches import Batcher
-from pointerlab.dialogue.models.config import DecodingConfig, MemoryNetworkConfig
+from pointerlab.dialogue.models.config import DecodingConfig
 from pointerlab.dialogue.models.greedy import likeliest
+from pointerlab.dialogue.models.mn import MemoryNetworkConfig
 from pointerlab.dialogue.models.transcripts import SPEAKERS
 from pointerlab.kernels.embedding import ABSENT, embedding_sum
 from pointerlab.kernels.linear import Linear, linear
@@ -28,7 +29,6 @@ AGES = 1000
 
 
 class MemoryNetwork(DialogueModel):
-    uses_candidates = True
     candidate_tokens: Tensor
 
     def __init__(self, config: MemoryNetworkConfig, lexicon: Lexicon) -> None:

@@ -10,39 +10,37 @@ from torch.nn import functional
 from pointerlab.common.arrays import Array
 from pointerlab.dialogue.models.base import GENERATED, Lexicon
 from pointerlab.dialogue.models.batches import Replies
-from pointerlab.dialogue.models.config import Seq2SeqConfig
 from pointerlab.dialogue.models.greedy import likeliest
-from pointerlab.dialogue.models.s2s.model import Source
+from pointerlab.dialogue.models.s2s import Seq2SeqConfig
+from pointerlab.dialogue.models.s2s.model import Encoded
 from pointerlab.dialogue.models.s2s_attn.model import Seq2SeqAttention
 from pointerlab.kernels.linear import Linear
 from pointerlab.kernels.segments import Segments
 
 
 class PtrUnk(Seq2SeqAttention):
-    copies = True
-
     def __init__(self, config: Seq2SeqConfig, lexicon: Lexicon) -> None:
         super().__init__(config, lexicon)
         self.switch = nn.Sequential(Linear(config.width, config.width), nn.Tanh(), Linear(config.width, 1))
 
-    def joint(self, source: Source, states: Tensor, asking: Segments) -> tuple[Tensor, Tensor]:
+    def joint(self, encoded: Encoded, states: Tensor, asking: Segments) -> tuple[Tensor, Tensor]:
         """log p(word, z = 1) as (T, vocabulary), and log p(place, z = 0) as (T, most words read)."""
-        places, attended = self.attention(source, states, asking)
+        places, attended = self.attention(encoded, states, asking)
         words, generating = self.output(self.dropout(attended, self.config.dropout)), self.switch(attended)
         return (
             words.log_softmax(1) + functional.logsigmoid(generating),
             places.log_softmax(1) + functional.logsigmoid(-generating),
         )
 
-    def output_losses(self, source: Source, states: Tensor, replies: Replies) -> dict[str, Tensor]:
-        words, places = self.joint(source, states, replies.words)
-        mention = replies.last_mention(source.transcript.objects, source.transcript.words)
+    def output_losses(self, encoded: Encoded, states: Tensor, replies: Replies) -> dict[str, Tensor]:
+        words, places = self.joint(encoded, states, replies.words)
+        mention = replies.last_mention(encoded.transcript.objects, encoded.transcript.words)
         pointed = replies.words.tensor(replies.is_entity & (mention >= 0))
         of_place = places.gather(1, replies.words.tensor(mention.clip(0))[:, None])[:, 0]
         return {"loss": -of_place.where(pointed, words.gather(1, replies.tokens[:, None])[:, 0]).mean()}
 
-    def choose(self, source: Source, states: Tensor, asking: Segments) -> tuple[Array, Array]:
-        (words, places), transcript = self.joint(source, states, asking), source.transcript
+    def choose(self, encoded: Encoded, states: Tensor, asking: Segments) -> tuple[Array, Array]:
+        (words, places), transcript = self.joint(encoded, states, asking), encoded.transcript
         words = words + self.unsayable
         copying = (places.amax(1) > words.amax(1)).cpu().numpy()
         place = transcript.words.offsets[:-1] + likeliest(places)

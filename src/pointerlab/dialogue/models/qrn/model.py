@@ -18,8 +18,9 @@ from pointerlab.common.arrays import Array
 from pointerlab.dialogue.data.vocabulary import STOP
 from pointerlab.dialogue.models.base import GENERATED, Decoder, DialogueModel, Lexicon, Reply
 from pointerlab.dialogue.models.batches import Batcher, Transcript
-from pointerlab.dialogue.models.config import DecodingConfig, QrnConfig
+from pointerlab.dialogue.models.config import DecodingConfig
 from pointerlab.dialogue.models.greedy import likeliest, write
+from pointerlab.dialogue.models.qrn import QrnConfig
 from pointerlab.kernels.embedding import embedding_sum
 from pointerlab.kernels.linear import Linear
 from pointerlab.kernels.scan import scan
@@ -28,7 +29,6 @@ FORGET_BIAS = 2.5
 
 
 class Qrn(DialogueModel):
-    uses_candidates = True
     pair_places: Tensor
 
     def __init__(self, config: QrnConfig, lexicon: Lexicon) -> None:

@@ -11,15 +11,16 @@ from torch.nn import functional
 from pointerlab.common.arrays import Array
 from pointerlab.dialogue.models.base import GENERATED, Decoder, DialogueModel, Lexicon, Reply
 from pointerlab.dialogue.models.batches import Batcher, Replies, Transcript
-from pointerlab.dialogue.models.config import DecodingConfig, Seq2SeqConfig
+from pointerlab.dialogue.models.config import DecodingConfig
 from pointerlab.dialogue.models.greedy import likeliest, unsayable, write
+from pointerlab.dialogue.models.s2s import Seq2SeqConfig
 from pointerlab.kernels.embedding import embedding_sum
 from pointerlab.kernels.linear import Linear
 from pointerlab.kernels.lstm import LSTM
 from pointerlab.kernels.segments import Segments
 
 
-class Source(NamedTuple):
+class Encoded(NamedTuple):
     transcript: Transcript
     states: Tensor
     """(N, width): the encoder's."""
@@ -43,38 +44,38 @@ class Seq2Seq(DialogueModel):
         masked = self.mask_objects(tokens[:, None], self.config.unknown_rate)
         return self.dropout(embedding_sum(table, masked), self.config.dropout)
 
-    def encode(self, transcript: Transcript) -> tuple[Source, tuple[Tensor, Tensor]]:
+    def encode(self, transcript: Transcript) -> tuple[Encoded, tuple[Tensor, Tensor]]:
         """The encoder's last state is the decoder's first."""
         states, last = self.reader(self.embed(self.read_embedding, transcript.tokens), transcript.words)
-        return Source(transcript, states), last
+        return Encoded(transcript, states), last
 
-    def word_scores(self, source: Source, states: Tensor, asking: Segments) -> Tensor:
+    def word_scores(self, encoded: Encoded, states: Tensor, asking: Segments) -> Tensor:
         """(T, vocabulary), from the decoder's states (T, width)."""
         scores: Tensor = self.output(self.dropout(states, self.config.dropout))
         return scores
 
-    def output_losses(self, source: Source, states: Tensor, replies: Replies) -> dict[str, Tensor]:
+    def output_losses(self, encoded: Encoded, states: Tensor, replies: Replies) -> dict[str, Tensor]:
         return {
-            "loss": functional.cross_entropy(self.word_scores(source, states, replies.words), replies.tokens)
+            "loss": functional.cross_entropy(self.word_scores(encoded, states, replies.words), replies.tokens)
         }
 
-    def choose(self, source: Source, states: Tensor, asking: Segments) -> tuple[Array, Array | int]:
-        return likeliest(self.word_scores(source, states, asking) + self.unsayable), GENERATED
+    def choose(self, encoded: Encoded, states: Tensor, asking: Segments) -> tuple[Array, Array | int]:
+        return likeliest(self.word_scores(encoded, states, asking) + self.unsayable), GENERATED
 
     def losses(self, batcher: Batcher, turns: Array) -> dict[str, Tensor]:
-        (source, state), replies = self.encode(batcher.transcript(turns)), batcher.replies(turns)
+        (encoded, state), replies = self.encode(batcher.transcript(turns)), batcher.replies(turns)
         states, _ = self.writer(self.embed(self.write_embedding, replies.previous), replies.words, state)
-        return self.output_losses(source, states, replies)
+        return self.output_losses(encoded, states, replies)
 
     def decoder(self, batcher: Batcher, config: DecodingConfig) -> Decoder:
         def reply(turns: Array) -> list[Reply]:
-            source, state = self.encode(batcher.transcript(turns))
-            one_each = source.transcript.words.one_each
+            encoded, state = self.encode(batcher.transcript(turns))
+            one_each = encoded.transcript.words.one_each
 
             def step(previous: Tensor) -> tuple[Array, Array | int]:
                 nonlocal state
                 states, state = self.writer(self.embed(self.write_embedding, previous), one_each, state)
-                return self.choose(source, states, one_each)
+                return self.choose(encoded, states, one_each)
 
             return write(step, batcher, len(turns), config.longest_reply)
 

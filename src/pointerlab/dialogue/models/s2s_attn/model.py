@@ -4,8 +4,8 @@ import torch
 from torch import Tensor
 
 from pointerlab.dialogue.models.base import Lexicon
-from pointerlab.dialogue.models.config import Seq2SeqConfig
-from pointerlab.dialogue.models.s2s.model import Seq2Seq, Source
+from pointerlab.dialogue.models.s2s import Seq2SeqConfig
+from pointerlab.dialogue.models.s2s.model import Encoded, Seq2Seq
 from pointerlab.kernels.linear import Linear
 from pointerlab.kernels.memory import attend
 from pointerlab.kernels.segments import Segments
@@ -17,12 +17,12 @@ class Seq2SeqAttention(Seq2Seq):
         self.w_a = Linear(config.width, config.width, bias=False)
         self.w_c = Linear(2 * config.width, config.width)
 
-    def attention(self, source: Source, states: Tensor, asking: Segments) -> tuple[Tensor, Tensor]:
+    def attention(self, encoded: Encoded, states: Tensor, asking: Segments) -> tuple[Tensor, Tensor]:
         """The scores h_t W_a h_s (T, most words read), and tanh(W_c [c_t; h_t]) (T, width)."""
         # W_a could absorb this factor. Without it the attention hardens before it has found the entities.
         queries = self.w_a(states) / self.config.width**0.5
-        scores, context = attend(queries, source.states, source.states, asking, source.transcript.words)
+        scores, context = attend(queries, encoded.states, encoded.states, asking, encoded.transcript.words)
         return scores, self.w_c(torch.cat([context, states], 1)).tanh()
 
-    def word_scores(self, source: Source, states: Tensor, asking: Segments) -> Tensor:
-        return super().word_scores(source, self.attention(source, states, asking)[1], asking)
+    def word_scores(self, encoded: Encoded, states: Tensor, asking: Segments) -> Tensor:
+        return super().word_scores(encoded, self.attention(encoded, states, asking)[1], asking)

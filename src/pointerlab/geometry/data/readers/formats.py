@@ -13,7 +13,7 @@ from pointerlab.geometry.data.files import stream_labelled
 from pointerlab.geometry.data.readers.instance import MAX_POINTS, Instance
 from pointerlab.geometry.data.readers.point_tables import AXES, ID_COLUMNS, read_point_table, usable_names
 from pointerlab.geometry.data.readers.tsplib import read_tsplib
-from pointerlab.geometry.problems.problem import Problem
+from pointerlab.geometry.problems.base import Problem
 
 TSPLIB_LINE = re.compile(
     r"\s*(EDGE_WEIGHT_TYPE|DIMENSION)\s*[:\s]\s*\w+\s*$|\s*NODE_COORD_SECTION", re.IGNORECASE

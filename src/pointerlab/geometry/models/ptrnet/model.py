@@ -9,9 +9,7 @@ from pointerlab.kernels.linear import Linear
 
 
 class PtrNet(SequenceModel):
-    serves_any_n = True
-
-    def __init__(self, config: SequenceConfig) -> None:
+    def __init__(self, config: SequenceConfig, n: int) -> None:
         super().__init__(config)
         self.w1 = Linear(config.width, config.attention, bias=False)
         self.w2 = Linear(config.width, config.attention, bias=False)

@@ -13,7 +13,7 @@ from pointerlab.geometry.models.ptrnet_plus.edge_pointer import (
     on_the_left,
 )
 from pointerlab.geometry.models.ptrnet_plus.front import advance
-from pointerlab.geometry.problems.problem import Problem
+from pointerlab.geometry.problems.base import Problem
 
 MOST_SEEN_WHOLE, NEARBY = 256, 48
 """With more points than the first, an edge among many others chooses from this many of the nearest."""
@@ -22,7 +22,7 @@ Parts = list[tuple[Array, Array]]
 """Edges (E, 3), each with the numbers of its candidates (E, ·)."""
 
 
-class DelaunayPlus(EdgePointer):
+class Network(EdgePointer):
     best_feature = END_DISTANCE
 
     def anchors(self, plane: Array) -> Array:

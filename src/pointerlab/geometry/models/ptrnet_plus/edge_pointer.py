@@ -16,7 +16,7 @@ from torch import Tensor, nn
 from pointerlab.common.arrays import Array
 from pointerlab.geometry.data.scaling import as_complex
 from pointerlab.geometry.models.base import GeometryModel
-from pointerlab.geometry.models.config import PlusConfig
+from pointerlab.geometry.models.ptrnet_plus import PlusConfig
 from pointerlab.kernels.dispatch import on_device
 
 START_DISTANCE, START_ANGLE, END_DISTANCE, END_ANGLE = range(4)
@@ -75,7 +75,7 @@ class EdgePointer(GeometryModel):
     best_feature: int
     """Of the four, the one that does best alone on dev."""
 
-    def __init__(self, config: PlusConfig) -> None:
+    def __init__(self, config: PlusConfig, n: int) -> None:
         super().__init__()
         self.config = config
         self.opening, self.following = Pointer(config, START_DISTANCE), Pointer(config, self.best_feature)

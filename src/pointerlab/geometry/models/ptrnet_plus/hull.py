@@ -7,10 +7,10 @@ from pointerlab.common.arrays import Array
 from pointerlab.geometry.data.instances import END, Solution, unpadded
 from pointerlab.geometry.models.config import BeamConfig
 from pointerlab.geometry.models.ptrnet_plus.edge_pointer import END_ANGLE, EdgePointer, in_parts
-from pointerlab.geometry.problems.problem import Problem, from_lowest
+from pointerlab.geometry.problems.base import Problem, from_lowest
 
 
-class HullPlus(EdgePointer):
+class Network(EdgePointer):
     best_feature = END_ANGLE
 
     def plane(self, points: Array) -> Array:

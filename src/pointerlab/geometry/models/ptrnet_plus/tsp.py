@@ -14,10 +14,11 @@ from torch.nn import functional
 from pointerlab.common.arrays import Array
 from pointerlab.geometry.data.instances import Solution
 from pointerlab.geometry.models.base import GeometryModel
-from pointerlab.geometry.models.config import BeamConfig, PlusConfig
+from pointerlab.geometry.models.config import BeamConfig
+from pointerlab.geometry.models.ptrnet_plus import PlusConfig
 from pointerlab.geometry.models.ptrnet_plus.neighbours import Graph, graph_of
 from pointerlab.geometry.models.ptrnet_plus.tour_search import search_tours
-from pointerlab.geometry.problems.problem import Problem
+from pointerlab.geometry.problems.base import Problem
 from pointerlab.kernels.dispatch import on_device
 from pointerlab.kernels.embedding import embedding_sum, sum_by_token
 from pointerlab.kernels.linear import Linear
@@ -44,8 +45,8 @@ class Round(nn.Module):
         return cities + self.update(self.gather(heard / 4).relu()), edges.lerp(messages, 0.5)
 
 
-class TspPlus(GeometryModel):
-    def __init__(self, config: PlusConfig) -> None:
+class Network(GeometryModel):
+    def __init__(self, config: PlusConfig, n: int) -> None:
         super().__init__()
         self.config, width = config, config.width
         if config.inputs == "best":

@@ -1,4 +1,4 @@
-"""Mending what a kill or a full disk leaves of DVC's lock and claims, which it rewrites in place."""
+"""Mending what a kill or a full disk leaves of the files that DVC rewrites in place."""
 
 import re
 from contextlib import suppress
@@ -21,9 +21,9 @@ def keep_lock_copy(profile: Profile) -> None:
 
 def repair(profile: Profile) -> None:
     """Only what is surely cut off: a lock with merge conflicts, say, is left for DVC to report."""
-    claims = profile.root / ".dvc" / "tmp" / "rwlock"
-    if claims.exists() and not any(map(_is_alive, re.findall(r'"pid": (\d+)', claims.read_text()))):
-        claims.unlink()
+    in_use = profile.root / ".dvc" / "tmp" / "rwlock"
+    if in_use.exists() and not any(map(_is_alive, re.findall(r'"pid": (\d+)', in_use.read_text()))):
+        in_use.unlink()
     lock, copy = profile.folder / "dvc.lock", _copy_of_lock(profile)
     if lock.exists() and copy.exists() and not _is_whole(text := lock.read_text()) and "<<<<<<<" not in text:
         say(f"{lock} was cut off; going on from its last whole copy.")

@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from pointerlab.pipeline.profile import Profile
-from pointerlab.runner.dvc_files import repair
+from pointerlab.runner.repair import repair
 
 LOCK = "schema: '2.0'\nstages:\n  report:\n    cmd: x\n    outs:\n    - path: results.csv\n      size: 120\n"
 
@@ -17,16 +17,16 @@ def profile(tmp_path, small_params):
     return Profile.at(tmp_path)
 
 
-def test_the_claims_of_a_killed_process_go_and_those_of_a_live_one_stay(profile):
-    claims = profile.root / ".dvc/tmp/rwlock"
+def test_the_locks_of_a_killed_process_go_and_those_of_a_live_one_stay(profile):
+    locks = profile.root / ".dvc/tmp/rwlock"
     with subprocess.Popen(["sleep", "60"]) as process:
-        claims.write_text(json.dumps({"write": {"model": {"pid": process.pid, "cmd": "dvc"}}}))
+        locks.write_text(json.dumps({"write": {"model": {"pid": process.pid, "cmd": "dvc"}}}))
         repair(profile)
-        stayed = claims.exists()
+        stayed = locks.exists()
         process.kill()
         os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOWAIT)
         repair(profile)
-        assert (stayed, claims.exists()) == (True, False)
+        assert (stayed, locks.exists()) == (True, False)
 
 
 def test_a_lock_cut_off_inside_an_entry_is_restored_and_a_conflict_is_left(profile):

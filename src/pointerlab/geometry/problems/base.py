@@ -2,22 +2,48 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, TypeVar
+
+from pydantic import AfterValidator
 
 from pointerlab.common.arrays import Array
 from pointerlab.common.tally import Tally, Totals, totals
-from pointerlab.geometry.data.instances import Solution
-from pointerlab.geometry.data.scaling import on_one_line
+from pointerlab.geometry.data.instances import LARGEST_TRAINED, Solution
+from pointerlab.geometry.data.scaling import copies_of, in_unit_square, on_one_line
+from pointerlab.geometry.problems import PROBLEMS
 
 if TYPE_CHECKING:
     from torch import Tensor
 
+    from pointerlab.geometry.data.readers.instance import Instance
+
 Scores = dict[str, float | Literal["FAIL"]]
+Point = TypeVar("Point")
+
+PART_END = "<ENDT>"
 
 
 class Problem(ABC):
+    title: str
     answer: str
     """What a solution is called."""
+    part_size: int | None = None
+    """The points in each part of a solution, if it has parts. Otherwise it is one cycle."""
+    coverage: str
+    """The tally's column with the share of the true solution that a prediction covers."""
+    is_tour = False
+    """Whether TSPLIB's instances and tours apply."""
+    teachers: tuple[str, ...] = ("optimal",)
+    """The solvers that can label instances."""
+    largest_exact = LARGEST_TRAINED
+    authors_tests: ClassVar[Mapping[int, str]] = {}
+    """Names in `sources.csv`, by n."""
+
+    def __init__(self, solver: str = "optimal") -> None:
+        self.solver = solver
+
+    def taught_by(self, solver: str) -> "Problem":
+        return type(self)(solver)
 
     @abstractmethod
     def longest_solution(self, n: int) -> int: ...
@@ -80,7 +106,49 @@ class Problem(ABC):
         return [copies[point - 1][0] for point in solution]
 
     def text(self, solution: Solution) -> str:
-        return " ".join(map(str, solution))
+        return f" {PART_END} ".join(" ".join(map(str, part)) for part in self.parts(solution))
+
+    def parts(self, solution: list[Point]) -> list[list[Point]]:
+        size = self.part_size or max(len(solution), 1)
+        return [solution[start : start + size] for start in range(0, len(solution), size)]
+
+    def edges(self, solution: Solution) -> set[tuple[int, int]]:
+        """To draw it."""
+        pairs = (
+            pair for part in self.parts(solution) for pair in zip(part, part[1:] + part[:1], strict=True)
+        )
+        return {(min(a, b), max(a, b)) for a, b in pairs if a != b}
+
+    def as_label(self, solution: Solution) -> Solution:
+        """A user's solution, in the order that `label` writes."""
+        if self.part_size:
+            return solution
+        cycle = from_lowest(without_closing_repeat(solution))
+        return [*cycle, cycle[0]]
+
+    @abstractmethod
+    def size(self, instance: "Instance", solution: Solution) -> dict[str, Any]:
+        """In the user's units. A size past the largest float is not finite."""
+
+    @abstractmethod
+    def reference(self, instance: "Instance") -> tuple[Solution, str]:
+        """For `solve --compare`: a solution by other means, and how sure it is."""
+
+    def standing(self, instance: "Instance", solution: Solution, reference: Solution) -> dict[str, Any]:
+        # A point that occurs twice may go by either of its numbers.
+        first = {number: copies[0] for copies in copies_of(instance.points) for number in copies}
+        truth, ours = ([first[number] for number in numbers] for numbers in (reference, solution))
+        tally = self.tally([in_unit_square(instance.points)], [truth], [ours])
+        return {"exact": bool(tally["right"][0]), "coverage": 100 * float(tally[self.coverage][0])}
+
+
+def _known(name: str) -> str:
+    if name not in PROBLEMS:
+        raise ValueError(f"must be one of {', '.join(PROBLEMS)}")
+    return name
+
+
+ProblemName = Annotated[str, AfterValidator(_known)]
 
 
 def without_closing_repeat(cycle: Solution) -> Solution:

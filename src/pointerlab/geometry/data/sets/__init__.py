@@ -1,0 +1,1 @@
+"""The point sets that `source:` can name. Each module sets `DATA_SET`."""

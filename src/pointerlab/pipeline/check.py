@@ -1,0 +1,58 @@
+"""The check stage, and what `pointerlab check` prints."""
+
+import os
+import shutil
+from collections.abc import Collection
+from contextlib import suppress
+from typing import Any
+
+from pointerlab.common.errors import PointerlabError
+from pointerlab.pipeline.code import Sources
+from pointerlab.pipeline.profile import DVC_EXPERIMENT, Profile
+from pointerlab.reporting.check import check, headlines
+
+PARTIAL_VARIABLE = "POINTERLAB_PARTIAL"
+"""`pointerlab repro` sets it when it was asked for only some runs."""
+FEW_RUNS = 12
+
+
+def check_stage(profile: Profile) -> None:
+    # A DVC experiment is there to leave the baseline.
+    found, text = check_profile(profile, [1] if os.environ.get(DVC_EXPERIMENT) else [])
+    shutil.rmtree(profile.unchecked, ignore_errors=True)
+    if not found["passed"]:
+        raise PointerlabError(f"the check failed\n{text}")
+    print(text)
+
+
+def check_profile(profile: Profile, claims: Collection[int]) -> tuple[dict[str, Any], str]:
+    """The findings as JSON and as text. With no `claims`, those of the parameters."""
+    plan, sources = profile.plan(), Sources(profile)
+    findings = check(plan, claims or profile.params.claims, partial=PARTIAL_VARIABLE in os.environ)
+    code = {run: sources.code(run) for run in plan.runs}
+    changed = changed_runs(profile, sources)
+    notes = [*findings.notes, *findings.standing]
+    found = {"passed": not findings.failures, "failures": findings.failures, "notes": notes}
+    found |= {"code": {run: hashes.model_dump() for run, hashes in code.items()}, "changed": changed}
+
+    lines = list(notes if 3 in claims else findings.notes)
+    if plan.outdated:
+        lines.append(f"{len(plan.outdated)} of {len(plan.runs)} runs are listed as outdated")
+    if to_replay := [run for run in changed if run not in plan.outdated]:
+        lines.append(
+            f"the code has changed since these runs were made, so replay them: {', '.join(to_replay)}"
+        )
+    just_made = {run: own for run, own in findings.outcomes.items() if (profile.unchecked / run).exists()}
+    if shown := just_made or (findings.outcomes if len(plan.runs) <= FEW_RUNS else {}):
+        lines.append(headlines(plan, shown))
+    lines += [f"FAILED {failure}" for failure in findings.failures] or ["The check passed."]
+    return found, "\n".join(lines)
+
+
+def changed_runs(profile: Profile, sources: Sources | None = None) -> list[str]:
+    plan, sources, changed = profile.plan(), sources or Sources(profile), []
+    for run in plan.finished_runs():
+        with suppress(PointerlabError):  # The check names a faulty file.
+            if any(seed.code != sources.code(run) for seed in plan.read_record(run).seeds):
+                changed.append(run)
+    return changed

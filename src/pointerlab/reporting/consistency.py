@@ -1,0 +1,67 @@
+"""Whether the report on disk is what the metric files give."""
+
+import io
+from collections.abc import Iterator, Mapping
+from itertools import zip_longest
+from pathlib import Path
+
+import pandas as pd
+
+from pointerlab.common.errors import InputError
+from pointerlab.common.files import read_text
+from pointerlab.reporting.cells import Cell
+from pointerlab.reporting.evidence import Evidence
+from pointerlab.reporting.figures import Figure
+from pointerlab.reporting.outcome import Outcome
+from pointerlab.reporting.plan import Plan
+from pointerlab.reporting.report import RESULTS_FILE, render_report
+
+
+def report_faults(plan: Plan, outcomes: Mapping[str, Outcome]) -> Iterator[str]:
+    evidence, stale = Evidence(plan, outcomes), []
+
+    def as_drawn(figure: Figure) -> str:
+        path = plan.folder / figure.file
+        svg = read_text(path) if path.exists() else ""
+        if svg and figure.stamp not in svg:
+            stale.append(f"{path} was drawn from other results")
+        return svg
+
+    yield from evidence.disagreements()
+    rendered = render_report(evidence, as_drawn)
+    yield from stale
+    for name, expected in rendered.items():
+        path = plan.folder / name
+        try:
+            if (found := read_text(path)) != expected:
+                cell_faults = list(_cell_faults(path, found, expected)) if name == RESULTS_FILE else []
+                yield from cell_faults or [_first_difference(path, found, expected)]
+        except InputError as error:
+            yield str(error)
+
+
+def _first_difference(path: Path, found: str, expected: str) -> str:
+    pairs = zip_longest(found.split("\n"), expected.split("\n"))
+    line = next(number for number, (left, right) in enumerate(pairs, 1) if left != right)
+    return f"{path}:{line}: differs from what the metric files give; `pointerlab report` writes it again"
+
+
+def _cell_faults(path: Path, found: str, expected: str) -> Iterator[str]:
+    try:
+        table, wanted = (
+            pd.read_csv(io.StringIO(text), dtype=str, na_filter=False) for text in (found, expected)
+        )
+    except ValueError:
+        return
+    if not table.columns.equals(wanted.columns):
+        return
+    unseen = {Cell(*row[: len(Cell._fields)]): row for row in wanted.itertuples(index=False)}
+    for line, row in enumerate(table.itertuples(index=False), 2):
+        cell = Cell(*row[: len(Cell._fields)])
+        if cell not in unseen:
+            yield f"{path}:{line}: {cell} is repeated, or no metric file gives it"
+        elif row != (right := unseen.pop(cell)):
+            values = zip(table.columns, row, right, strict=True)
+            wrong = (f"{name} {a or 'empty'} instead of {b or 'empty'}" for name, a, b in values if a != b)
+            yield f"{path}:{line}: {cell} has {', '.join(wrong)}"
+    yield from (f"{path}: {cell} is missing" for cell in unseen)
