@@ -36,6 +36,7 @@ def chat_line(*said, **more):
         'Name,Phone\nCafé #1,555 0199\n"Roma, Inc.",555 0100\n',
         "\ufeffOur places\r\n\r\nName;Phone;\r\nCafé #1; 555  0199;\r\n;;\r\nRoma, Inc.;555 0100;\r\n",
         "\tName\tPhone\n0\tCafé #1\t555 0199\n1\tRoma, Inc.\t555 0100",
+        'Places, May\n\nName,Phone\nCafé #1,555 0199\n"Roma, Inc.",555 0100\n',
         json.dumps(ROWS),
         json.dumps({"places": ROWS}),
         json.dumps({"items": ROWS}, indent=1),
@@ -51,6 +52,13 @@ def test_every_form_gives_the_same_kb(content):
     [
         ("name,phone\na,1\nb,2\nRoma, Inc.,3\n", ":4: has 3 values for 2 columns"),
         ("name,Name\na,b\n", ":1: the column 'name' occurs twice"),
+        ("name,phone\na,1,x\nb,2,y\n", ":2: has 3 values for 2 columns"),
+        ('name,note\na,"two\n\nlines"\nb,c,d\n', ":5: has 3 values for 2 columns"),
+        ("Places, May\nname,phone\na,1\n", ":2: this line or the one above may be the header"),
+        ("Lido,pool,3 km\nOdeon,cinema,1 km\n", ":1: '3 km' looks like a value"),
+        ("Tea;$2.50\n", ":1: '.2.50' looks like a value"),
+        ("Ann,ann@example.org\nBo,bo@example.org\n", ":1: 'ann@example.org' looks like a value"),
+        ("Lido,north\nOdeon,south\nRitz,north\n", ":1: 'north' looks like a value"),
         ("just words\n", "expected a CSV table"),
         ('[{"name": {"first": "a"}}]', "KB row 1: a value is text or a number, not a dict"),
         ('[["only"]]', "KB row 1: expected an object, or a list of 2 to 6"),
@@ -62,6 +70,19 @@ def test_every_form_gives_the_same_kb(content):
 def test_a_faulty_kb_is_named(content, message):
     with pytest.raises(InputError, match=message):
         read_kb(written(content))
+
+
+@pytest.mark.parametrize(
+    "cell", ['"tea; cake"', "tea; cake", '"tea | cake"', '"tea,\ncake"', '5" nail', "NA", "007"]
+)
+def test_a_value_is_kept_whatever_marks_it_holds(cell):
+    rows = read_kb(written("shop,sells\n" + f"Lido,{cell}\n" * 5))
+    assert rows == [{"shop": "Lido", "sells": cell.strip('"').replace("\n", " ")}] * 5
+
+
+@pytest.mark.parametrize("first", ["Name", "event"])
+def test_a_heading_may_be_a_number_beside_a_naming_column(first):
+    assert read_kb(written(f"{first},2024\nfair,May\n")) == [{first: "fair", "2024": "May"}]
 
 
 def test_typed_text_becomes_tokens_with_each_value_whole():

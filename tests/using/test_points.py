@@ -59,6 +59,14 @@ def npy(array):
             'City,Size,Lat,Lon\nSão Paulo,9,1,0.5\n#2,9,-3,1200.25\n"A, B",9,8.5,7\n',
             ["São Paulo", "#2", "A, B"],
         ),
+        ("Survey, part 1\n0,5;1,0\n1200,25;-3,0\n7,0;8,5\n", None),
+        ("Survey, part 1\n\neast,north\n0.5,1\n1200.25,-3\n7,8.5\n", None),
+        ("0.5 ,1\n1200.25, -3\n7 , 8.5\n", None),
+        ("0.5\t1\n1200.25 -3\n7 8.5\n", None),
+        ("x,y\n0.5,1\n1200.25,-3\n7,8.5\n" + ",\n" * 200_000, None),
+        ("id,x,y\n007,0.5,1\nNA,1200.25,-3\n−1.0,7,8.5\n", ["007", "NA", "−1.0"]),
+        ("name,x,y,phone\na,0.5,1,555 0101\nb,1200.25,-3,555 0102\nc,7,8.5,555 0103\n", ["a", "b", "c"]),
+        ("| n | x | y |\n|-|-|-|\n| a | 0.5 | 1 |\n| b | 1200.25 | -3 |\n| c | 7 | 8.5 |", ["a", "b", "c"]),
         (json.dumps(POINTS), None),
         (
             json.dumps({"Points": [{"id": i, "x": x, "y": y} for i, (x, y) in enumerate(POINTS)]}, indent=1),
@@ -70,6 +78,7 @@ def npy(array):
         (TSPLIB.lower().replace(":", " :").replace("\n", "\r\n\r\n") + "eof", ["4", "5", "6"]),
         (npy(POINTS), None),
     ],
+    ids=lambda value: repr(value)[:40],
 )
 def test_every_form_gives_the_same_points(content, names):
     [instance] = read(content)
@@ -105,6 +114,20 @@ def test_a_file_may_hold_several_instances(content):
         ('x,y\n"1,234",2\n3,4\n', ":2: the comma of 1,234 may mark decimals or thousands"),
         ("x;y\n1,5;2\n3.5;4\n", "is not a number as the other rows write them"),
         ('x,y\n1,2\n"3,4\n', ":3: not valid CSV"),
+        ('x,y\n"1,2\n"3",4\n5,6\n', ":2: not valid CSV"),
+        ('name,x,y\n"two\nlines",1,2\n\nc,3,far\n', ":5: 'far' is not a number"),
+        ("x,y\n1\x002,3\n4,5\n", ":2: .* is not a number"),
+        ("stop,e,n\npier,?,?\nbank,1,2\ninn,3,4\n", ":2: '.' is not a number"),
+        ("stop;e;n;note\npier;soon;later\nbank;1;2\ninn;3;4\n", ":2: 'soon' is not a number"),
+        ("name,e,n\n\npier,soon,later\nbank,1,2\ninn,3,4\n", ":3: 'soon' is not a number"),
+        ("stop e n\npier not yet known\nbank 1 2\ninn 3 4\n", ":2: has 4 values"),
+        ("pier,open,open\nbank,1,2\ninn,3,4\n", ":1: 'open' is not a number"),
+        ("Stops, May\neast,north\n1,2\n3,4\n", ":2: .* if this line is the header, delete the title"),
+        ("x;y\n70;40\n3.500;15\n", ":3: the point of 3.500 may mark decimals or thousands"),
+        ("x;y\n7.250;4.100\n3.500;1.125\n", ":2: the point of 7.250 may mark"),
+        ("x\ty\n70\t40\n3.500\t15\n", ":3: the point of 3.500 may mark"),
+        ("x;y\n70;40\n3,500;15\n", ":3: the comma of 3,500 may mark"),
+        ("1,2\n" * 9_000 + "3," * 9_000, ":9001: has 9,001 values, far more"),
         ("[[1, 2], [NaN, 3]]", "point 2 has a NaN"),
         ("[[1, 2], [3, true]]", "point 2 is not two numbers"),
         ("[[1, 2],\n[3, ", ":2: not valid JSON.*cut off"),
@@ -124,6 +147,21 @@ def test_a_file_may_hold_several_instances(content):
 def test_a_fault_is_named(content, message):
     with pytest.raises(InputError, match=message):
         read(content)
+
+
+@pytest.mark.parametrize(
+    ("content", "point"),
+    [
+        ("3.500,15", [3.5, 15]),
+        ("3.500\t15.250", [3.5, 15.25]),
+        ("3,500;15,250", [3.5, 15.25]),
+        ("3.500;1.5", [3.5, 1.5]),
+        ("3.500;1,5", [3500, 1.5]),
+        ("3.500;1.000.000", [3500, 1_000_000]),
+    ],
+)
+def test_the_rest_of_a_table_can_settle_what_a_mark_means(content, point):
+    assert read(content)[0].points.tolist() == [point]
 
 
 def test_columns_can_be_chosen():

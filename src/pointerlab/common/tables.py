@@ -1,9 +1,8 @@
-"""Delimited text as people save it: any usual separator, with titles above and empty rows between."""
+"""The rows of a delimited text file, as text, each with its line number."""
 
-import csv
+import io
 import re
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -11,10 +10,10 @@ from typing import NamedTuple
 from pointerlab.common.errors import InputError
 from pointerlab.common.files import read_lines
 
-SEPARATORS = "\t", ";", "|", ","
-SPACES = " "
-SAMPLE_ROWS = 200
-RULE = re.compile(r"(:?-+:?)?")
+SAMPLE_LINES = 200
+MAX_LINES_PER_ROW = 10  # On average. It bounds how much of an overlong file is read.
+MAX_PADDING_CELLS = 20_000_000
+NO_CONTENT = re.compile(r"[\s;|,]*|```.*\s*|(?=.*\|)[\s|:-]*")  # Empty rows, Markdown's fences and rules.
 TOTAL = re.compile(r"(grand )?(totals?|sum):?", re.IGNORECASE)
 
 
@@ -24,51 +23,61 @@ class Row(NamedTuple):
     """Stripped, and without the empty ones at the end."""
 
 
-def separator_of(path: Path) -> str:
-    """The one that splits the most rows alike. A comma yields to the others, since it also marks decimals."""
-
-    def agreement(separator: str) -> int:
-        widths = Counter(len(row.cells) for row in islice(_rows(path, separator, strict=False), SAMPLE_ROWS))
-        return sum(count for width, count in widths.items() if width > 1)
-
-    counts = {separator: agreement(separator) for separator in SEPARATORS}
-    best = max(counts.values())
-    return next((separator for separator, count in counts.items() if count > 0.7 * best), SPACES)
-
-
-def read_rows(path: Path, separator: str, most: int, what: str) -> list[Row]:
-    """`most` and `what` state the limit, as in 10,000 points."""
-    rows = list(islice(_rows(path, separator, strict=True), most + SAMPLE_ROWS))
-    if len(rows) == most + SAMPLE_ROWS:
-        raise InputError(path, None, f"has more than the limit of {most:,} {what}")
-    if (
-        len(rows) > 2
-        and TOTAL.fullmatch(rows[-1].cells[0])
-        and any(map(str.isdigit, "".join(rows[-1].cells)))
-    ):
+def read_table(
+    path: Path, choose_separator: Callable[[list[str]], str], limit: int, what: str
+) -> tuple[str, list[Row]]:
+    """The separator and the rows. `choose_separator` gets the first lines, with 0 for each quoted cell."""
+    filled = (pair for pair in enumerate(read_lines(path), 1) if not NO_CONTENT.fullmatch(pair[1]))
+    lines = dict(islice(filled, MAX_LINES_PER_ROW * limit))
+    text = "".join(lines.values())
+    if next(filled, None) or len(unquoted := _unquoted_lines(text, "\t;|,")) > limit + SAMPLE_LINES:
+        raise InputError(path, None, f"has more than the limit of {limit:,} {what}")
+    separator = choose_separator(unquoted[:SAMPLE_LINES])
+    if separator == " ":
+        lines = {number: " ".join(line.split()) + "\n" for number, line in lines.items()}
+    rows = _parse(path, lines, separator)
+    if len(rows) > 2 and TOTAL.fullmatch(rows[-1].cells[0]) and re.search(r"\d", "".join(rows[-1].cells)):
         cause = f"{rows[-1].cells[0]!r} looks like a row of sums; delete it, or if it is none, move it up"
         raise InputError(path, rows[-1].line, cause)
-    return rows
+    return separator, rows
 
 
-def _rows(path: Path, separator: str, strict: bool) -> Iterator[Row]:
-    lines = read_lines(path)
-    if separator == SPACES:
-        lines = (re.sub(r"\s+", " ", line).strip() for line in lines)
-    reader, line = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict), 1
+def _unquoted_lines(text: str, separators: str) -> list[str]:
+    return re.sub(rf'(?<![^\n{separators}]) *+("[^"]*")+', "0", text).split("\n")
+
+
+def _parse(path: Path, lines: dict[int, str], separator: str) -> list[Row]:
+    import pandas
+
+    text = "".join(lines.values())
+    # pandas must be told the width of the longest row, and pads every row to it.
+    width = 1 + max(line.count(separator) for line in _unquoted_lines(text, separator))
+    if width * len(lines) > len(text) + MAX_PADDING_CELLS:
+        line = max(lines, key=lambda number: lines[number].count(separator))
+        raise InputError(path, line, f"has {width:,} values, far more than the other rows")
+    stream, numbers, rows = io.StringIO(text), list(lines), []
     try:
-        for record in reader:
-            cells = [cell.strip() for cell in record]
-            while cells and not cells[-1]:
-                cells.pop()
-            if cells and not _is_markdown(cells, separator):
-                yield Row(line, cells)
-            line = reader.line_num + 1
-    except csv.Error as error:
-        if strict:
-            raise InputError(path, line, f"not valid CSV ({error}); is a quote unclosed?") from error
-
-
-def _is_markdown(cells: list[str], separator: str) -> bool:
-    """A fence, or the rule under a header."""
-    return cells[0].startswith("```") or (separator == "|" and all(map(RULE.fullmatch, cells)))
+        # The C engine would accept a stray quote and cut a cell at a NUL.
+        table = pandas.read_csv(
+            stream,
+            sep=separator,
+            names=range(width),
+            dtype=object,
+            na_filter=False,
+            skipinitialspace=True,
+            skip_blank_lines=False,
+            engine="python",
+        )
+    except ValueError as error:
+        read = numbers[: text.count("\n", 0, stream.tell() - 1) + 1]
+        line = max((number for number in read if lines[number].count('"') % 2), default=read[-1])
+        raise InputError(path, line, f"not valid CSV ({error}); is a quote unclosed?") from error
+    position = 0
+    for record in table.to_numpy(na_value="").tolist():
+        cells = [cell.strip() for cell in record]
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells:
+            rows.append(Row(numbers[position], cells))
+        position += 1 + "".join(record).count("\n")
+    return rows

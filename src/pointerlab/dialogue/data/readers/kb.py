@@ -1,18 +1,23 @@
 """A user's knowledge base: a table with a row for each entity, or KB lines as a corpus has them."""
 
+import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from datetime import date, time
+from itertools import groupby
 from numbers import Number
 from pathlib import Path
+from statistics import multimode
 from typing import Any
 
 from pointerlab.common.errors import InputError
 from pointerlab.common.files import first_line, json_records
-from pointerlab.common.tables import SPACES, Row, read_rows, separator_of
+from pointerlab.common.tables import Row, read_table
 from pointerlab.dialogue.data.corpus import MAX_FACT_TOKENS, MAX_WORDS
 
 MAX_ROWS = 100_000
+FIRST_HEADINGS = "poi", "event", "restaurant", "title", "id"
+VALUE = re.compile(r"\W*\d|\S+(@|://)\w")  # A number, a price, a time, or an address of mail or the web.
 
 Entry = dict[str, str] | tuple[str, ...]
 """A table's row, by column; or a KB line, such as (subject, relation, object)."""
@@ -82,43 +87,59 @@ def whole_text(text: str) -> str:
 
 
 def _read_table(path: Path) -> list[Entry]:
-    separator = separator_of(path)
-    rows = read_rows(path, "," if separator == SPACES else separator, MAX_ROWS, "KB rows")
-    widths = Counter(len(row.cells) for row in rows if len(row.cells) > 1)
-    if not widths:
-        raise InputError(path, None, "expected a CSV table with a header and two or more columns, or JSON")
-    # A title has fewer cells than most rows.
-    usual = max(widths, key=lambda width: (widths[width], width))
-    start = next(index for index, row in enumerate(rows) if len(row.cells) >= usual)
-    (line, header), body = rows[start], rows[start + 1 :]
-    names = Counter(name.lower() for name in header if name)
-    if repeated := [name for name, count in names.items() if count > 1]:
-        raise InputError(path, line, f"the column {repeated[0]!r} occurs twice; is this line the header?")
+    separator, rows = read_table(path, _separator, MAX_ROWS, "KB rows")
+    header, body = _header_and_body(path, rows)
     columns = [name or _stand_in_name(index, body) for index, name in enumerate(header)]
     entries: list[Entry] = []
     for line, cells in body:
         if len(cells) > len(header):
-            raise InputError(
-                path,
-                line,
-                f"has {len(cells)} values for {len(header)} columns; quote any with {separator!r} in it",
-            )
-        if cells != header:
-            entries.append(_row(path, line, columns, cells))
+            cause = f"has {len(cells)} values for {len(header)} columns; quote any with {separator!r} in it"
+            raise InputError(path, line, cause)
+        try:
+            entries.append({name: _text(cell) for name, cell in zip(columns, cells, strict=False) if name})
+        except ValueError as error:
+            raise InputError(path, line, str(error)) from error
     if len(entries) > MAX_ROWS:
         raise InputError(path, None, f"has more than the limit of {MAX_ROWS:,} KB rows")
     return entries
 
 
-def _stand_in_name(index: int, body: Sequence[Row]) -> str:
+def _separator(lines: list[str]) -> str:
+    """The one in the most consecutive lines, since a mark inside values is missing from the header."""
+
+    def longest_run(mark: str) -> int:
+        return max((len(list(run)) for has, run in groupby(mark in line for line in lines) if has), default=0)
+
+    return max("\t;|,", key=longest_run)
+
+
+def _header_and_body(path: Path, rows: list[Row]) -> tuple[list[str], list[Row]]:
+    if not (wide := [row for row in rows if len(row.cells) > 1]):
+        raise InputError(path, None, "expected a CSV table with a header and two or more columns, or JSON")
+    # A title has no heading `name`, and fewer cells than most rows.
+    named = [row for row in wide[:5] if "name" in map(str.lower, row.cells)]
+    width = max(multimode(len(row.cells) for row in named or wide))
+    line, header = next(row for row in named or wide if len(row.cells) >= width)
+    if any(row.line == line - 1 and len(row.cells) >= width for row in wide[:5]):
+        cause = "this line or the one above may be the header; put an empty line below a title"
+        raise InputError(path, line, cause)
+    body = [row for row in rows if row.line > line and row.cells != header]
+    if repeated := [name for name, count in Counter(map(str.lower, header)).items() if name and count > 1]:
+        raise InputError(path, line, f"the column {repeated[0]!r} occurs twice; is this line the header?")
+    if not named and header[0].lower() not in FIRST_HEADINGS:
+        for index, heading in enumerate(header):
+            if VALUE.match(heading) or heading in _column(index, body):
+                cause = f"{heading[:40]!r} looks like a value; the table needs a header, with a column `name`"
+                raise InputError(path, line, cause)
+    return header, body
+
+
+def _column(index: int, body: list[Row]) -> list[str]:
+    return [cells[index] for _, cells in body if index < len(cells) and cells[index]]
+
+
+def _stand_in_name(index: int, body: list[Row]) -> str:
     """A column with no header is left out only if it is empty or numbers the rows."""
-    values = [cells[index] for _, cells in body if index < len(cells) and cells[index]]
+    values = _column(index, body)
     numbers_rows = index == 0 and all(map(str.isdecimal, values))
     return f"column {index + 1}" if values and not numbers_rows else ""
-
-
-def _row(path: Path, line: int, header: Sequence[str], cells: Sequence[str]) -> Entry:
-    try:
-        return {column: _text(cell) for column, cell in zip(header, cells, strict=False) if column}
-    except ValueError as error:
-        raise InputError(path, line, str(error)) from error

@@ -1,45 +1,47 @@
-"""A table with a row for each point."""
+"""A table with a row for each point. docs/point-files.md states the rules."""
 
-import math
 import re
-from collections import Counter
-from collections.abc import Iterable
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from pathlib import Path
+from statistics import mode
 
 import numpy as np
 
 from pointerlab.common.errors import InputError
-from pointerlab.common.tables import SPACES, Row, read_rows, separator_of
+from pointerlab.common.tables import Row, read_table
 from pointerlab.geometry.data.readers.instance import MAX_POINTS, Instance
 
 AXES = ("x", "lon", "lng", "long", "longitude", "easting"), ("y", "lat", "latitude", "northing")
 ID_COLUMNS = "id", "name", "label", "city", "node", "point", "no", "nr", "index"
-NUMBER = re.compile(r"[-+]?((\d[\d.,' ]*|[.,]\d+)(e[-+]?\d+)?|nan|inf(inity)?)", re.IGNORECASE)
-MISSING = re.compile(r"#?n/?a|null|none|#(value!|ref!|num!|div/0!|name\?)", re.IGNORECASE)
-HALVES_OF_TWO_NUMBERS = re.compile(r"[-+]?\d+\s+[-+]?\d+")
-PANDAS_HEADER = ["", "0", "1"]
+COMMENT = re.compile(r"#+( |$)")
+NUMBER = re.compile(r"[-+]?((?=\.?\d)([1-9]\d{0,2}(,\d{3})+|\d*)(\.\d*)?(e[-+]?\d+)?|nan|inf|infinity)")
+SWAP_MARKS = str.maketrans(".,", ",.")
 
 
 def read_point_table(path: Path, columns: tuple[str, str] | None) -> Instance:
-    separator, rows = _rows(path)
+    separator, rows = read_table(path, _separator, MAX_POINTS, "points")
     header, body = _header_and_body(path, rows, separator)
-    width = _commonest(len(row.cells) for row in body)
-    by_column = [[row.cells[index] for row in body if index < len(row.cells)] for index in range(width)]
-    header = _aligned(header, by_column) or _header_in_comments(rows, body[0].line, by_column)
-    if columns:
-        axes = _chosen_axes(path, header, width, columns)
-    else:
-        axes = _evident_axes(path, body[0].line, header, by_column)
+    width = mode(len(row.cells) for row in body)
+    table = [list(column) for column in zip_longest(*(row.cells[:width] for row in body), fillvalue="")]
+    numeric = [index for index, column in enumerate(table) if 2 * sum(map(_is_number, column)) >= len(body)]
+    header = header or _commented_header([row for row in rows if row.line < body[0].line], table)
+    if _named_axes(header) and len(header) == width - 1 and (0 not in numeric or _is_numbered(table)):
+        header = ["", *header]  # R writes no heading over its row names.
+    axes = _chosen_axes(path, header, width, columns) if columns else _named_axes(header)
+    if axes and not columns and max(numeric, default=0) >= len(header):
+        cause = f"has {width} values, but {len(header)} headings; head each, or give --columns"
+        raise InputError(path, body[0].line, cause)
+    ids = _id_column(header, table, numeric, axes)
+    axes = axes or [index for index in numeric if index != ids]
+    if len(axes) != 2:
+        cause = f"has {len(axes)} columns of numbers; head two of them x and y, or name them with --columns"
+        raise InputError(path, body[0].line, cause)
     for line, cells in body:
-        if len(cells) <= max(axes) or len(cells) > max(width, len(header)):
+        if not max(axes) < len(cells) <= max(width, len(header)):
             expected = f"the other rows have {width}" if len(cells) != width else f"{len(header)} headings"
             raise InputError(path, line, f"has {len(cells)} values, but {expected}")
-    points = np.array(_numbers(path, body, axes, separator))
-    naming = _naming_column(header, by_column, axes)
-    if naming is None and (width, axes) == (3, [1, 2]) and _are_serial_numbers(by_column[0]):
-        naming = 0
-    return Instance(points, names=None if naming is None else usable_names(by_column[naming], len(body)))
+    values = _coordinates(path, [(line, cells[axis]) for line, cells in body for axis in axes], separator)
+    return Instance(np.reshape(values, (-1, 2)), None if ids is None else usable_names(table[ids], len(body)))
 
 
 def usable_names(names: list[str], count: int) -> list[str] | None:
@@ -47,106 +49,81 @@ def usable_names(names: list[str], count: int) -> list[str] | None:
     return names if all(names) and len(set(names)) == count else None
 
 
-def _rows(path: Path) -> tuple[str, list[Row]]:
-    def read(separator: str) -> list[Row]:
-        rows = read_rows(path, separator, MAX_POINTS, "points")
-        return [Row(line, [cell.replace("\N{MINUS SIGN}", "-") for cell in cells]) for line, cells in rows]
+def _separator(lines: list[str]) -> str:
+    """Each line votes for the first that makes it a point. Commas come last, because of `1,5 2,5`."""
+    votes = []
+    for line in lines:
+        words = line.split()
+        commas_are_decimal = all(
+            _is_number(word) and word.strip(",") == word for word in words if "," in word
+        )
+        for mark in "\t;| ," if commas_are_decimal else "\t;|,":
+            if _is_point(words if mark == " " else line.split(mark), mark) and not COMMENT.match(line):
+                votes.append(mark)
+                break
+    return mode(votes or " ")
 
-    separator = separator_of(path)
-    rows = read(separator)
-    numeric = [row for row in rows if _count_numbers(row) > 1 and not _is_comment(row)]
-    # The separator may occur in a title alone. And in 1,5 2,5 the commas are decimal ones.
-    if not numeric or (separator == "," and any(map(HALVES_OF_TWO_NUMBERS.fullmatch, numeric[-1].cells))):
-        return SPACES, read(SPACES)
-    return separator, rows
 
-
-def _is_comment(row: Row) -> bool:
-    """A name such as #2 begins none, and nor does a spreadsheet's #N/A."""
-    first, *others = row.cells
-    if not first.startswith("#") or MISSING.fullmatch(first):
-        return False
-    if not first.split()[0].strip("#"):
-        return True
-    return _count_numbers(row) < 2 and not any(map(_is_number, others[:1]))
+def _is_point(cells: list[str], separator: str) -> bool:
+    """Between spaces the two numbers must be neighbours, or `Stops 3 May 2024` would be a point."""
+    numbers = list(map(_is_number, cells))
+    return (True, True) in pairwise(numbers) if separator == " " else sum(numbers) > 1
 
 
 def _header_and_body(path: Path, rows: list[Row], separator: str) -> tuple[list[str], list[Row]]:
-    rows = [row for row in rows if not _is_comment(row)]
-    counts = [_count_numbers(row) if _may_be_a_point(row, separator) else 0 for row in rows]
-    if not any(counts):
+    rows = [row for row in rows if not COMMENT.match(separator.join(row.cells))]
+    points = (row for row in rows if _is_point(row.cells, separator) and not _named_axes(row.cells))
+    if not (first := next(points, None)):
         cause = "expected rows with an x and a y, separated by commas, semicolons or spaces"
         raise InputError(path, None, cause)
-    # Titles and the header have no row's worth of numbers.
-    usual = _commonest(filter(None, counts))
-    first_whole = next(index for index, count in enumerate(counts) if count >= usual)
-    above = _header_place(rows[:first_whole], len(rows[first_whole].cells), separator)
-    header = rows[above].cells if above >= 0 and len(rows[above].cells) > 1 else []
-    body = [row for row in rows[above + 1 :] if row.cells != header]
-    if body[0].cells == [str(len(body) - 1)]:  # The count of the points.
-        del body[0]
-    if body[0].cells == PANDAS_HEADER and body[1:]:
-        header = body.pop(0).cells
-    return header, body
+    point_count = [str(len(rows) - rows.index(first))]  # Some files begin with it.
+    rows = [row for row in rows if row.line > first.line or row.cells != point_count]
+    start = _table_start(rows[: rows.index(first) + 1], separator)
+    is_pandas_header = start.cells == ["", "0", "1"] and separator != "|" and start != rows[-1]
+    header = start.cells if is_pandas_header or _is_header(start.cells) else []
+    return header, [row for row in rows if row.line >= start.line and row.cells != header]
 
 
-def _may_be_a_point(row: Row, separator: str) -> bool:
-    """Between spaces a title has cells too, but seldom two numbers side by side."""
-    if separator == SPACES:
-        return any(_is_number(left) and _is_number(right) for left, right in pairwise(row.cells))
-    return _count_numbers(row) > 1
-
-
-def _header_place(rows: list[Row], width: int, separator: str) -> int:
-    """Among the rows above the first whole point, or -1. Faulty points stay below it, to be reported."""
-
-    def is_faulty_point(row: Row) -> bool:
-        has_value = any(_is_number(cell) or MISSING.fullmatch(cell) for cell in row.cells)
-        in_shape = len(row.cells) == width or _is_number(row.cells[0])
-        return (has_value and in_shape) or _may_be_a_point(row, separator)
-
-    named = [index for index, row in enumerate(rows) if _axes_named(row.cells)]
-    if named:
+def _table_start(rows: list[Row], separator: str) -> Row:
+    """The first of `rows` that is no title. They end with the first point."""
+    if named := [row for row in rows if _named_axes(row.cells)]:
         return named[-1]
-    wordy = [index for index, row in enumerate(rows) if not is_faulty_point(row)]
-    # Between spaces, a title's width is chance.
-    in_shape = [index for index in wordy if len(rows[index].cells) == width and separator != SPACES]
-    return (in_shape or wordy or [-1])[-1]
+    width = len(rows[-1].cells)
+    wide = [row for row in rows if len(row.cells) == width or (len(row.cells) > width and separator != " ")]
+    start = next(row for row in rows if row == wide[0] or _is_number(row.cells[0]))
+    # A title as wide as the table is told by the empty line below it.
+    after_gap = [row for above, row in pairwise(wide) if row.line > above.line + 1 and _is_header(row.cells)]
+    return after_gap[-1] if after_gap and start.cells[0].lower() not in ("", *ID_COLUMNS) else start
 
 
-def _header_in_comments(rows: list[Row], first_line: int, by_column: list[list[str]]) -> list[str]:
-    """As NumPy and gnuplot have it. A lone # may also be the heading of the points' numbers."""
-    for line, cells in reversed(rows):
-        if line < first_line and cells[0].startswith("#"):
-            first = cells[0].lstrip("# ")
-            heads_ids = len(cells) == len(by_column) and _are_serial_numbers(by_column[0])
-            header = _aligned([first, *cells[1:]] if first or heads_ids else cells[1:], by_column)
-            axes = _axes_named(header)
-            # Above rows of number, x and y, "# x y coordinates" is prose.
-            is_prose = 0 in axes and len(by_column) > 2 and _is_counting(by_column[0])
-            if axes and max(axes) < len(by_column) and not is_prose:
-                return header
+def _is_header(cells: list[str]) -> bool:
+    """Headings differ and are no numbers, so `depot,tbd,tbd` is a faulty point."""
+    headings = {cell for cell in cells if cell and not _is_number(cell)}
+    return len(headings) == len(cells) - cells.count("") or bool(_named_axes(cells))
+
+
+def _commented_header(rows: list[Row], table: list[list[str]]) -> list[str]:
+    for _, (first, *others) in reversed(rows):
+        header = others if first == "#" else [first.lstrip("# "), *others]
+        axes = _named_axes(header)
+        # Above rows of number, x and y, `# x y coordinates` is prose.
+        is_prose = 0 in axes and len(header) > 2 and len(table) > 2 and _is_counting(table[0])
+        if first.startswith("#") and axes and max(axes) < len(table) and not is_prose:
+            return header
     return []
 
 
-def _aligned(header: list[str], by_column: list[list[str]]) -> list[str]:
-    """R writes no heading over its row names."""
-    first = by_column[0]
-    has_row_names = _is_counting(first) or not _is_numeric(first)
-    if len(header) == len(by_column) - 1 and _axes_named(header) and has_row_names:
-        return ["", *header]
-    return header
-
-
-def _axes_named(header: list[str]) -> list[int]:
+def _named_axes(header: list[str]) -> list[int]:
     """The columns of x and y, where the header names each once."""
-    axes = []
-    for names in AXES:
-        whole = [index for index, cell in enumerate(header) if cell.lower() in names]
-        found = whole or [index for index, cell in enumerate(header) if _mentions(cell, names)]
-        if len(found) == 1:
-            axes += found
-    return axes if len(set(axes)) == 2 else []
+    xs, ys = (_columns_headed(header, names) for names in AXES)
+    return xs + ys if len(xs) == len(ys) == 1 and xs != ys else []
+
+
+def _columns_headed(header: list[str], names: tuple[str, ...]) -> list[int]:
+    """By one of `names`, or else by a heading such as POINT_X that has one as a word."""
+    exact = [index for index, cell in enumerate(header) if cell.lower() in names]
+    words = [set(re.findall(r"[a-z]+", cell.lower())) for cell in header]
+    return exact or [index for index in range(len(header)) if words[index].intersection(names)]
 
 
 def _chosen_axes(path: Path, header: list[str], width: int, wanted: tuple[str, str]) -> list[int]:
@@ -161,106 +138,56 @@ def _chosen_axes(path: Path, header: list[str], width: int, wanted: tuple[str, s
     return axes
 
 
-def _evident_axes(path: Path, line: int, header: list[str], by_column: list[list[str]]) -> list[int]:
-    numeric = [index for index, cells in enumerate(by_column) if _is_numeric(cells)]
-    if named := _axes_named(header):
-        if max(numeric, default=0) >= len(header):
-            cause = f"has {len(by_column)} values, but {len(header)} headings; head each, or give --columns"
-            raise InputError(path, line, cause)
-        return named
-    naming = _naming_column(header, by_column, [])
-    axes = [index for index in numeric if index != naming]
-    if naming is None and len(axes) == 3:
-        ids, *coordinates = axes
-        if _are_serial_numbers(by_column[ids]) and not all(map(str.isdecimal, by_column[coordinates[0]])):
-            return coordinates
-    if len(axes) != 2:
-        cause = f"has {len(axes)} columns of numbers; head two of them x and y, or name them with --columns"
-        raise InputError(path, line, cause)
-    return axes
-
-
-def _naming_column(header: list[str], by_column: list[list[str]], axes: list[int]) -> int | None:
-    if len(by_column) <= 2 and not _mentions(" ".join(header), ID_COLUMNS):
-        return None
-    others = [index for index in range(len(by_column)) if index not in axes]
-    headed = [index for index in others if index < len(header) and _mentions(header[index], ID_COLUMNS)]
-    is_index = 0 in others and (_is_counting(by_column[0]) or header[:1] in ([""], ["#"]))
-    wordy = [index for index in others if any(by_column[index]) and not _is_numeric(by_column[index])]
-    return next(iter(headed or ([0] if is_index else wordy)), None)
-
-
-def _numbers(path: Path, body: list[Row], axes: list[int], separator: str) -> list[list[float]]:
-    # As in 1 200 and 1'200.
-    cells = [(row.line, re.sub(r"(?<=\d)[\s'](?=\d{3}\b)", "", row.cells[i])) for row in body for i in axes]
-    point = _decimal_mark(path, cells, separator)
-    values = [_number(path, line, text, point) for line, text in cells]
-    return [values[start : start + 2] for start in range(0, len(values), 2)]
-
-
-def _decimal_mark(path: Path, cells: list[tuple[int, str]], separator: str) -> str:
-    def is_surely_decimal(mark: str) -> bool:
-        return any(mark in text and not _has_thousands(text, mark) for _, text in cells)
-
-    with_comma = [(line, text) for line, text in cells if "," in text]
-    if not with_comma or is_surely_decimal("."):
-        return "."
-    if is_surely_decimal(",") or separator == ";":
-        return ","
-    line, text = with_comma[0]
-    cause = f"the comma of {text} may mark decimals or thousands; write numbers like 1234.5"
-    raise InputError(path, line, cause)
-
-
-def _has_thousands(text: str, mark: str) -> bool:
-    """Whether `mark` could be a separator of thousands here."""
-    return bool(re.fullmatch(rf"[-+]?[1-9]\d{{0,2}}([{mark}]\d{{3}})+([{_other(mark)}]\d*)?", text))
-
-
-def _other(mark: str) -> str:
-    return "," if mark == "." else "."
-
-
-def _number(path: Path, line: int, text: str, point: str) -> float:
-    if not _is_number(text):
-        raise InputError(path, line, f"{text[:40]!r} is not a number" if text else "a coordinate is empty")
-    thousands = _other(point)
-    plain = text.replace(thousands, "") if _has_thousands(text, thousands) else text
-    try:
-        if thousands in plain:
-            raise ValueError
-        value = float(plain.replace(point, "."))
-    except ValueError as error:
-        raise InputError(path, line, f"{text[:40]!r} is not a number as the other rows write them") from error
-    if not math.isfinite(value):
-        raise InputError(path, line, f"the coordinate {text[:40]} is not finite")
-    return value
-
-
-def _is_number(cell: str) -> bool:
-    return bool(NUMBER.fullmatch(" ".join(cell.split())))
-
-
-def _count_numbers(row: Row) -> int:
-    return sum(map(_is_number, row.cells))
-
-
-def _is_numeric(column: list[str]) -> bool:
-    """Mostly so, since a faulty number should be reported as one."""
-    return 2 * sum(map(_is_number, column)) >= len(column) > 0
+def _id_column(header: list[str], table: list[list[str]], numeric: list[int], axes: list[int]) -> int | None:
+    others = [index for index, column in enumerate(table) if index not in axes and any(column)]
+    headings = [cell if index in others else "" for index, cell in enumerate(header)]
+    candidates = _columns_headed(headings, ID_COLUMNS)
+    if len(table) > 2 and (header[:1] in ([""], ["#"]) or _is_counting(table[0])):
+        candidates.append(0)
+    candidates += [index for index in others if index not in numeric]
+    if len(table) > 2 and (_is_numbered(table) or (axes == [1, 2] and "".join(table[0]).isdecimal())):
+        candidates.append(0)
+    return next((index for index in candidates if index in others), None)
 
 
 def _is_counting(column: list[str]) -> bool:
     return any(column == [str(first + index) for index in range(len(column))] for first in (0, 1))
 
 
-def _are_serial_numbers(column: list[str]) -> bool:
-    return all(map(str.isdecimal, column)) and len(set(column)) == len(column)
+def _is_numbered(table: list[list[str]]) -> bool:
+    """Whether the first column counts the rows, or has distinct whole numbers where the second has not."""
+    whole = [all(map(str.isdecimal, column)) for column in table[:2]]
+    return _is_counting(table[0]) or (whole == [True, False] and len(set(table[0])) == len(table[0]))
 
 
-def _mentions(cell: str, names: tuple[str, ...]) -> bool:
-    return not set(re.findall(r"[a-z]+", cell.lower())).isdisjoint(names)
+def _coordinates(path: Path, cells: list[tuple[int, str]], separator: str) -> list[float]:
+    """Read with a decimal point or with a decimal comma, whichever fits more cells."""
+    usual, unusual = ",." if separator == ";" else ".,"
+    readings = ([_number(text, mark) for _, text in cells] for mark in (usual, unusual))
+    best, other = sorted(readings, key=lambda reading: reading.count(None))
+    # Where both fit, as in 1.200, only commas between cells or decimals in every cell settle it.
+    is_settled = separator == "," or all(usual in text for _, text in cells)
+    both_fit, values = None not in other, []
+    for (line, text), value, alternative in zip(cells, best, other, strict=True):
+        if value is None:
+            fault = "is not a number as the other rows write them" if _is_number(text) else "is not a number"
+            if line == cells[0][0] and not any(_is_number(cell) for _, cell in cells[:2]):
+                fault += "; if this line is the header, delete the title above it"
+            raise InputError(path, line, f"{text[:40]!r} {fault}" if text else "a coordinate is empty")
+        if not np.isfinite(value):
+            raise InputError(path, line, f"the coordinate {text[:40]} is not finite")
+        if both_fit and value != alternative and not (is_settled and usual in text):
+            cause = f"the {'comma' if ',' in text else 'point'} of {text} may mark decimals or thousands"
+            raise InputError(path, line, f"{cause}; write thousands as 1234, or decimals as 1.2340")
+        values.append(value)
+    return values
 
 
-def _commonest(values: Iterable[int]) -> int:
-    return Counter(values).most_common(1)[0][0]
+def _number(text: str, decimal_mark: str) -> float | None:
+    text = re.sub(r"(?<=\d)[\s'](?=\d{3}\b)", "", text.strip().lower())  # As in 1 200 and 1'200.
+    text = text.replace("\N{MINUS SIGN}", "-").translate(SWAP_MARKS if decimal_mark == "," else {})
+    return float(text.replace(",", "")) if NUMBER.fullmatch(text) else None
+
+
+def _is_number(text: str) -> bool:
+    return _number(text, ".") is not None or _number(text, ",") is not None
