@@ -7,10 +7,10 @@ from pkgutil import resolve_name
 import numpy as np
 import pytest
 import torch
-from pointerlab.dialogue.renaming import with_renamed
 
 from pointerlab.dialogue.data.corpus import Dialogue, Turn
 from pointerlab.dialogue.data.examples import build_examples
+from pointerlab.dialogue.data.sets.base import with_renamed
 from pointerlab.dialogue.data.sets.simulator import entity_types, simulate
 from pointerlab.dialogue.data.vocabulary import NULL, START, STOP
 from pointerlab.dialogue.models.base import GENERATED, Lexicon

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from pointerlab.common.locking import exclusive
-from pointerlab.pipeline import scheduler
+from pointerlab.runner import scheduler
 from pointerlab.runner.scheduler import Scheduler, Step
 
 

@@ -34,6 +34,7 @@ def test_after_kill_9_the_same_command_ends_with_the_same_weights_in_the_same_ru
     fresh_project, finished_project
 ):
     project, command = fresh_project, "pointerlab repro --only tour"
+    project.set("claims", [1])
     log = project.folder / "artifacts/core/logs/train@tour.log"
     kill_in_mid_run(project, command, log)
     assert not (project.folder / WEIGHTS).exists()

@@ -54,7 +54,7 @@ def test_glmp_learns_a_users_corpus_and_never_overwrites_unasked(run, refusal):
     assert "other things than a model" in refusal("train glmp talk.jsonl --out models --force")
     for name in sorted(DIALOGUE_MODELS.keys() - {"glmp"}):
         run(f"train {name} talk.jsonl --dev talk.jsonl --out models/m --force --set epochs=1 --set width=8")
-        assert load_responder("models/m").model.name == name
+        assert load_responder("models/m").model.config.name == name
         load_responder("models/m").chat(kb).say("Who sees to eyes?")
     assert [path.name for path in Path("models").iterdir()] == ["m"]
 

@@ -25,6 +25,6 @@ def read_curve(path: Path) -> pd.DataFrame:
     if not path.exists():
         return curve_of(0, {})
     try:
-        return pd.read_csv(path, dtype=float, float_precision="round_trip").astype(dict.fromkeys(KEYS, int))
+        return pd.read_csv(path, dtype=float).astype(dict.fromkeys(KEYS, int))
     except (KeyError, ValueError) as error:
         raise InputError(path, None, "expected a seed, a step and a number for each column") from error
