@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-import pooch
+import platformdirs
 
 from pointerlab.common.datasets import DataSet
 from pointerlab.dialogue.data.sets.babi import BabiData
@@ -15,6 +15,6 @@ def corpus_named(name: str) -> DataSet:
 
 
 def downloaded(data: DataSet) -> dict[str, Path]:
-    cache, names = Path(pooch.os_cache("pointerlab")), data.downloads()
+    cache, names = platformdirs.user_cache_path("pointerlab"), data.downloads()
     fetch(list(names.values()), cache)
     return {part: cache / name for part, name in names.items()}

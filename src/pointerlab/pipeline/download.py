@@ -1,6 +1,7 @@
 """The download stage. A file of `sources.csv` is checked against its SHA-256 before it gets its name."""
 
 import csv
+import hashlib
 import os
 import time
 from fnmatch import fnmatchcase
@@ -10,7 +11,7 @@ from urllib.parse import quote
 
 from pointerlab.common.console import say
 from pointerlab.common.errors import PointerlabError
-from pointerlab.common.files import read_text, sha256_of, write_lines
+from pointerlab.common.files import read_text, sha256_of, write_atomically, write_lines
 from pointerlab.pipeline.profile import Profile
 
 SOURCES = Path(__file__).with_name("sources.csv")
@@ -80,68 +81,39 @@ def listed_downloads(table: Path = SOURCES) -> dict[str, Download]:
     return {row["file"]: Download(row["file"], int(row["bytes"]), row["sha256"], row["url"]) for row in rows}
 
 
-def _locate(source: Download) -> str:
-    mirror = os.environ.get(MIRROR_VARIABLE)
-    if not mirror:
-        return source.url
-    if "://" in mirror and not mirror.startswith("file://"):
-        return f"{mirror.rstrip('/')}/{quote(source.file)}"
-    return str(Path(mirror.removeprefix("file://")).expanduser() / source.file)
-
-
 def _fetch_one(source: Download, path: Path) -> Path:
-    import pooch
-
-    def transfer(location: str, partial: str, _: object) -> None:
-        say(f"fetching {source.file} ({source.size / 1e6:.1f} MB)")
-        try:
-            if "://" in location:
-                _download(location, partial, source.size)
-            else:
-                _copy(location, partial)
-        finally:
-            # Whatever has this name failed its check, or pooch would not be asking for another.
-            path.unlink(missing_ok=True)
-
-    location = _locate(source)
-    pooch.get_logger().setLevel("WARNING")
+    if path.is_file() and sha256_of(path) == source.sha256:
+        return path
+    say(f"fetching {source.file} ({source.size / 1e6:.1f} MB)")
+    if path.is_file():
+        path.unlink()
+    location = source.url
+    if mirror := os.environ.get(MIRROR_VARIABLE, "").removeprefix("file://"):
+        location = f"{mirror.rstrip('/')}/{quote(source.file) if '://' in mirror else source.file}"
     try:
-        pooch.retrieve(location, f"sha256:{source.sha256}", path.name, path.parent, downloader=transfer)
-    except ValueError as error:
-        raise BadChecksum(
-            f"{location} is cut off or altered: its SHA-256 is not {source.sha256}. It was not kept"
-        ) from error
+        content = _download(location) if "://" in location else Path(location).expanduser().read_bytes()
     except OSError as error:
-        raise PointerlabError(f"cannot write {path}: {error.strerror or error}") from error
+        raise Unreachable(location, str(error.strerror)) from error
+    if hashlib.sha256(content).hexdigest() != source.sha256:
+        raise BadChecksum(f"{location} is cut off or altered: its SHA-256 is not {source.sha256}")
+    write_atomically(path, content)
     return path
 
 
-def _copy(location: str, partial: str) -> None:
-    try:
-        content = Path(location).read_bytes()
-    except OSError as error:
-        raise Unreachable(location, str(error.strerror)) from error
-    Path(partial).write_bytes(content)
-
-
-def _download(url: str, partial: str, size: int) -> None:
-    import pooch
+def _download(url: str, tries: int = 0) -> bytes:
     import requests
-    from tqdm import tqdm
 
-    for pause in (*RETRY_PAUSES, None):
-        try:
-            with tqdm(total=size, unit="B", unit_scale=True, leave=False, disable=None) as bar:
-                timeout = (CONNECT_SECONDS, READ_SECONDS)
-                pooch.HTTPDownloader(bar, chunk_size=1 << 16, timeout=timeout)(url, partial, None)
-            return
-        # A malformed URL is a ValueError, which the caller would take for pooch's checksum error.
-        except (requests.RequestException, ValueError) as error:
-            cause, may_pass = _diagnose(error)
-            if pause is None or not may_pass:
-                raise Unreachable(url, cause) from error
-            say(f"{cause}; trying again")
-            time.sleep(pause)
+    try:
+        response = requests.get(url, timeout=(CONNECT_SECONDS, READ_SECONDS))
+        response.raise_for_status()
+        return response.content
+    except (requests.RequestException, ValueError) as error:
+        cause, may_pass = _diagnose(error)
+        if tries == len(RETRY_PAUSES) or not may_pass:
+            raise Unreachable(url, cause) from error
+    say(f"{cause}; trying again")
+    time.sleep(RETRY_PAUSES[tries])
+    return _download(url, tries + 1)
 
 
 def _diagnose(error: Exception) -> tuple[str, bool]:
