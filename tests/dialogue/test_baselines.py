@@ -84,13 +84,13 @@ def sequence_to_sequence(model, lines, reply):
         states.append(h)
     for previous, gold in steps_of(reply):
         h, c = lstm_step(model.writer, model.write_embedding[previous], h, c)
-        if model.name == "s2s":
+        if model.config.name == "s2s":
             yield -affine(model.output, h).softmax(0)[gold].log()
             continue
         attention = (torch.stack(states) @ affine(model.w_a, h) / WIDTH**0.5).softmax(0)
         attended = affine(model.w_c, attention @ torch.stack(states), h).tanh()
         probability = affine(model.output, attended).softmax(0)[gold]
-        if model.name == "ptr-unk":
+        if model.config.name == "ptr-unk":
             generate = affine(model.switch[2], affine(model.switch[0], attended).tanh()).sigmoid()[0]
             place = last_place(gold, read) if EXAMPLES.words[gold] in TYPES else None
             probability = generate * probability if place is None else (1 - generate) * attention[place]
@@ -129,7 +129,7 @@ def memory_network(model, lines, reply):
     )
     for hop in range(model.config.hops):
         read_out = model.r.weight @ ((memory @ query).softmax(0) @ memory)
-        gate = affine(model.gates[hop], query).sigmoid() if model.name == "gmn" else None
+        gate = affine(model.gates[hop], query).sigmoid() if model.config.name == "gmn" else None
         query = query + read_out if gate is None else read_out * gate + query * (1 - gate)
     scores = [query @ model.w[[NUMBER.get(w, 0) for w in text.split()]].sum(0) for text in CANDIDATES]
     yield -torch.stack(scores).softmax(0)[CANDIDATES.index(" ".join(reply))].log()

@@ -66,7 +66,7 @@ class Project:
 
     def start(self, command, folder=".", environment=None, **options):
         return subprocess.Popen(
-            command.split(),
+            command.split() if isinstance(command, str) else command,
             cwd=self.folder / folder,
             env=self.environment | (environment or {}),
             stdout=subprocess.PIPE,
@@ -81,6 +81,11 @@ class Project:
         assert bool(process.returncode) == fails, output
         assert "Traceback" not in output, output
         return output
+
+    def edit(self, file, old, new):
+        path = self.folder / "src/pointerlab" / file
+        assert old in path.read_text()
+        path.write_text(path.read_text().replace(old, new, 1))
 
     def set(self, name, value):
         yaml = YAML()

@@ -172,3 +172,14 @@ def test_a_bad_checksum_is_no_reason_to_switch(needing_downloads, tmp_path):
     )
     assert "SHA-256" in output
     assert "`offline`" not in output
+
+
+def test_the_check_covers_an_older_run_while_a_new_one_has_no_result(project):
+    baseline = project.folder / "reports/core/baseline.json"
+    project.set("solvers.newer", {"data": "points", "algorithm": "a2"})
+    output = project.run("pointerlab repro --only tour")
+    assert "these runs have no metric file: newer" in output and output.endswith("The check passed.\n")
+    recorded = json.loads(baseline.read_text())
+    recorded["runs"]["tour"]["scores"]["n6"]["gap"] = [50.0]
+    baseline.write_text(json.dumps(recorded))
+    assert "(run tour) is" in project.run("pointerlab repro --only tour", fails=True)

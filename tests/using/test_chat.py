@@ -22,7 +22,7 @@ PLACES = (
     "Zoë's Fuel & Go,Gas Station,4 miles,no traffic,17 Rue d'Été\n"
     "Teavana,coffee or tea place,2 miles,heavy traffic,145 Amherst St\n"
 )
-REPORTS = Path(__file__).parents[2] / "reports" / "paper"
+REPORTS = Path(__file__).parents[2] / "reports" / "beyond"
 
 
 def test_unseen_values_come_out_as_they_were_written(run):

@@ -151,15 +151,12 @@ def check(profile: str, claims: tuple[int, ...], as_json: bool) -> None:
 @json_option
 def replay(profile: str, only: str | None, changed: bool, jobs: int, as_json: bool) -> None:
     """Repeat each run's first steps and a few predictions, and compare them with its record."""
-    from pointerlab.pipeline.check import changed_runs
     from pointerlab.pipeline.profile import Profile
     from pointerlab.runner.replay import replay_runs
 
     chosen = Profile.named(profile)
-    outdated = set(chosen.params.outdated)
-    wanted = set(changed_runs(chosen)) - outdated if changed else chosen.plan().finished_runs()
-    differences = replay_runs(chosen, [run for run in chosen.runs_matching(only) if run in wanted], jobs)
-    failed = [run for run, own in differences.items() if own and run not in outdated]
+    differences = replay_runs(chosen, chosen.runs_matching(only), changed, jobs)
+    failed = [run for run, own in differences.items() if own and run not in chosen.params.outdated]
     if as_json:
         click.echo(json.dumps({"passed": not failed, "failed": failed, "differences": differences}))
     else:

@@ -30,7 +30,7 @@ def check_profile(profile: Profile, claims: Collection[int]) -> tuple[dict[str, 
     plan, sources = profile.plan(), Sources(profile)
     findings = check(plan, claims or profile.params.claims, partial=PARTIAL_VARIABLE in os.environ)
     code = {run: sources.code(run) for run in plan.runs}
-    changed = changed_runs(profile, sources)
+    changed = changed_runs(sources)
     notes = [*findings.notes, *findings.standing]
     found = {"passed": not findings.failures, "failures": findings.failures, "notes": notes}
     found |= {"code": {run: hashes.model_dump() for run, hashes in code.items()}, "changed": changed}
@@ -38,6 +38,8 @@ def check_profile(profile: Profile, claims: Collection[int]) -> tuple[dict[str, 
     lines = list(notes if 3 in claims else findings.notes)
     if plan.outdated:
         lines.append(f"{len(plan.outdated)} of {len(plan.runs)} runs are listed as outdated")
+    if current := [run for run in plan.outdated if run in findings.outcomes and run not in changed]:
+        lines.append(f"these were made with today's code, and may leave that list: {', '.join(current)}")
     if to_replay := [run for run in changed if run not in plan.outdated]:
         lines.append(
             f"the code has changed since these runs were made, so replay them: {', '.join(to_replay)}"
@@ -49,10 +51,13 @@ def check_profile(profile: Profile, claims: Collection[int]) -> tuple[dict[str, 
     return found, "\n".join(lines)
 
 
-def changed_runs(profile: Profile, sources: Sources | None = None) -> list[str]:
-    plan, sources, changed = profile.plan(), sources or Sources(profile), []
+def changed_runs(sources: Sources, *, or_traced_otherwise: bool = False) -> list[str]:
+    """The option adds the runs for which only the code that makes traces has changed."""
+    plan, changed = sources.profile.plan(), []
     for run in plan.finished_runs():
         with suppress(PointerlabError):  # The check names a faulty file.
-            if any(seed.code != sources.code(run) for seed in plan.read_record(run).seeds):
+            record, code = plan.read_record(run), sources.code(run)
+            traced = record.trace and record.trace.code == sources.hash(sources.record(run))
+            if any(seed.code != code for seed in record.seeds) or (or_traced_otherwise and not traced):
                 changed.append(run)
     return changed

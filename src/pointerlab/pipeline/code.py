@@ -34,17 +34,12 @@ class Sources:
     def __init__(self, profile: Profile) -> None:
         own = profile.root / "src" / "pointerlab"
         self.profile, self.package = profile, own if own.is_dir() else Path(__file__).parents[1]
-        self._imports, self._digest, self._file = (
-            cache(self._imports_of),
-            cache(sha256_of),
-            cache(self._file_of),
-        )
+        self._imports, self._file = cache(self._imports_of), cache(self._file_of)
+        self._digest = cache(sha256_of)
 
     def preprocess(self, name: str) -> set[Path]:
-        data = self.profile.params.data[name]
-        return self._reached(
-            ["pointerlab.pipeline.preprocess", type(data).__module__, *self._problem(name)], SCORERS
-        )
+        data_set = type(self.profile.params.data[name]).__module__
+        return self._reached(["pointerlab.pipeline.preprocess", data_set, *self._problem(name)], SCORERS)
 
     def train(self, name: str) -> set[Path]:
         if not (run := self.profile.params.runs.get(name)):
@@ -65,10 +60,8 @@ class Sources:
 
     def record(self, name: str) -> set[Path]:
         """Its trace runs the code of all three stages before it."""
-        earlier = (
-            self.preprocess(self.profile.params.entries[name].data) | self.train(name) | self.evaluate(name)
-        )
-        return earlier | self._reached(["pointerlab.pipeline.record"], ("training", "kernels"))
+        made = self.preprocess(self.profile.params.entries[name].data) | self.train(name)
+        return made | self.evaluate(name) | self._reached(["pointerlab.pipeline.record"], ("training",))
 
     def report(self) -> set[Path]:
         problems = [module for data in self.profile.params.data for module in self._problem(data)]

@@ -1,5 +1,7 @@
 """Recording a baseline: the pipeline's own seeds, and the further ones that `baseline_seeds` asks for."""
 
+from itertools import product
+
 from pointerlab.pipeline.job import Job
 from pointerlab.pipeline.profile import Profile
 from pointerlab.reporting.baseline import record_baseline
@@ -12,22 +14,14 @@ def measure_baseline(profile: Profile, runs: list[str], to_update: Selection, sc
     """Those of `runs` that are not in `to_update` count as their metric files have them."""
     reproduce(profile, to_update, scheduler, check=False)
     params, plan = profile.params, profile.plan()
-    further = [
-        _job(profile, run, seed)
-        for run in runs
-        for seed in params.baseline_seeds
-        if run in params.runs and seed not in params.runs[run].seeds
-    ]
-    steps = [
-        Step(
-            f"baseline@{job.run}-seed{job.seed}",
-            command(profile, "runner.baseline:further_seed", job.run, str(job.seed)),
-            [],
-            15 + seconds_a_seed(profile, job.run),
-            True,
-        )
-        for job in further
-    ]
+    further, steps = [], []
+    for run, seed in product(params.runs.keys() & runs, params.baseline_seeds):
+        if seed not in params.runs[run].seeds:
+            further.append(_job(profile, run, seed))
+            call = command(profile, "runner.baseline:further_seed", run, str(seed))
+            steps.append(
+                Step(f"baseline@{run}-seed{seed}", call, [], 15 + seconds_a_seed(profile, run), True)
+            )
     raise_failures(scheduler, scheduler.run(steps))
     records = {run: plan.read_record(run) for run in runs}
     for job in further:

@@ -34,9 +34,8 @@ def list_seeds(profile: Profile) -> tuple[dict[str, Any], dict[str, Any]]:
         stages = yaml.load(read_text(path))
         listed = stages["vars"][0]["further_seeds"]
     except (LookupError, TypeError, YAMLError) as error:
-        raise InputError(
-            path, None, "has no list `further_seeds`; CHANGELOG.md says how to upgrade it"
-        ) from error
+        cause = "has no list `further_seeds`; CHANGELOG.md says how to upgrade it"
+        raise InputError(path, None, cause) from error
     if listed != wanted:
         stages["vars"][0]["further_seeds"] = wanted
         yaml.dump(stages, text)
@@ -50,13 +49,9 @@ def seeds_stage(profile: Profile) -> None:
     """The DVC that runs this has read the list already, so another DVC runs the seeds that are new in it."""
     listed, wanted = list_seeds(profile)
     write_atomically(profile.artifacts / "seeds.txt", "dvc.yaml lists every seed.\n")
-    runs = profile.params.runs
-    if gone := [
-        job["run"] for job in listed.values() if getattr(runs.get(job["run"]), "data", "") != job["data"]
-    ]:
-        raise PointerlabError(
-            f"dvc.yaml had stages for the earlier seeds of {gone[0]}. It is mended; run the command again"
-        )
+    data_of = {name: run.data for name, run in profile.params.runs.items()}
+    if any(data_of.get(job["run"]) != job["data"] for job in listed.values()):
+        raise PointerlabError("dvc.yaml had seeds of a run that has gone. It is mended now; run this again")
     if new := [job for name, job in wanted.items() if name not in listed]:
         stages = ["code", "download", *dict.fromkeys(f"preprocess@{job['data']}" for job in new)]
         stages += [stage for job in new for stage in stages_of(profile, job["run"], job["seed"])]

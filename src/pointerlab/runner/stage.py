@@ -13,13 +13,12 @@ from pointerlab.runner.cluster import ADDRESS_VARIABLE
 
 INTERRUPTED = 130
 STAGES = {
-    **{
-        name: f"pipeline.{name}:{name}"
-        for name in ("download", "preprocess", "record", "solve", "bundle", "report")
-    },
     "seeds": "runner.seeds:seeds_stage",
     "code": "pipeline.code:write_listings",
     "check": "pipeline.check:check_stage",
+} | {
+    name: f"pipeline.{name}:{name}"
+    for name in ("download", "preprocess", "record", "solve", "bundle", "report")
 }
 """Each is imported only when it runs, so a bad parameter is refused before torch and MLflow load."""
 

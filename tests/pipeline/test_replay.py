@@ -1,0 +1,61 @@
+"""`pointerlab replay` on a project whose source is then edited."""
+
+import json
+
+import pytest
+
+
+def replay(project, run, fails, options=""):
+    return json.loads(project.run(f"pointerlab replay --only {run} --json {options}", fails).splitlines()[-1])
+
+
+@pytest.mark.parametrize(
+    ("run", "file", "old", "new", "message"),
+    [
+        (
+            "talk",
+            "dialogue/models/glmp/model.py",
+            "config.gamma * local",
+            "0.99 * config.gamma * local",
+            "loss at step 1 ",
+        ),
+        ("tour", "training/muon.py", "0.95, 0.95", "0.9, 0.95", "loss at step"),
+        ("talk", "dialogue/data/examples.py", "max(slots, default", "min(slots, default", "at step"),
+        (
+            "greedy",
+            "geometry/data/generate.py",
+            "[seed, SPLITS",
+            "[seed + 1, SPLITS",
+            "preprocessing gives another n6.txt",
+        ),
+        (
+            "tour",
+            "geometry/models/beam.py",
+            "likelihood[..., None] + following",
+            "following",
+            "dev predictions differ",
+        ),
+        ("greedy", "geometry/problems/tsp.py", "found / best - 1", "1 - best / found", "gap is"),
+    ],
+    ids=["loss", "optimiser", "labels", "test set", "decoder", "scorer"],
+)
+def test_a_change_of_behaviour_fails(project, run, file, old, new, message):
+    project.edit(file, old, new)
+    found = replay(project, run, True, "--changed")
+    assert found["failed"] == [run] and message in found["differences"][run][0]
+
+
+def test_a_run_that_replays_keeps_its_result_though_its_code_has_changed(project):
+    assert project.run("pointerlab replay --changed").strip() == "0 of 0 runs replay."
+    project.edit("dialogue/models/glmp/model.py", "class Glmp(", "# Edited.\nclass Glmp(")
+    assert project.run("pointerlab replay --changed").endswith("1 of 1 runs replay.\n")
+    assert project.run("pointerlab check").endswith("The check passed.\n")
+
+
+def test_a_run_with_no_trace_fails_unless_it_is_outdated(project):
+    path = project.folder / "reports/core/runs/greedy.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"trace": None}))
+    assert replay(project, "greedy", True)["differences"] == {"greedy": ["its metric file has no trace"]}
+    project.set("outdated", ["greedy"])
+    assert replay(project, "greedy", False, "--changed")["differences"] == {}
+    assert "outdated greedy: its metric file has no trace" in project.run("pointerlab replay --only greedy")
