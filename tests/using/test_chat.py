@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from pointerlab.api import PointerlabError, Responder, load_responder, read_kb
-from pointerlab.bench.places import places
+from pointerlab.bench.data import places
 from pointerlab.dialogue.data.conventions import conventions_of
 from pointerlab.dialogue.data.corpus import Dialogue, Turn, read_corpus
 from pointerlab.dialogue.data.examples import build_examples

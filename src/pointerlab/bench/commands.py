@@ -8,32 +8,34 @@ from pathlib import Path
 
 import numpy as np
 
-from pointerlab.bench.places import QUESTIONS, places
+from pointerlab.bench.data import QUESTIONS, downloaded, places
 from pointerlab.bench.work import Done, Work
 from pointerlab.common.errors import PointerlabError
 from pointerlab.common.files import write_lines
 
+PROJECT = Path.cwd()
+"""Where `bench` was started. This module is imported before a case moves to its own folder."""
+
 
 def command(*arguments: str | Path, typed: str = "", items: int = 1, unit: str = "calls") -> Work:
+    program = sys.executable, "-m", "pointerlab"
+
     def once() -> Done:
-        finished = subprocess.run(
-            [sys.executable, "-m", "pointerlab", *arguments], input=typed, capture_output=True, text=True
-        )
+        finished = subprocess.run([*program, *arguments], input=typed, capture_output=True, text=True)
         if finished.returncode:
-            raise PointerlabError(
-                f"pointerlab {arguments[0]} failed: {finished.stdout}{finished.stderr}".strip()
-            )
+            output = finished.stdout + finished.stderr
+            raise PointerlabError(f"pointerlab {arguments[0]} failed: {output}".strip())
         return Done(items)
 
-    return Work(unit, once, warm_ups=int(items == 1), in_child_process=True)
+    return Work(unit, once, warm_ups=1 if items == 1 else 0)
 
 
 def score_smd() -> Work:
-    from pointerlab.bench.data import corpus_named, downloaded
     from pointerlab.dialogue.data.corpus import corpus_lines
     from pointerlab.dialogue.data.kvret import read_kvret
+    from pointerlab.dialogue.data.sets.smd import SmdData
 
-    files = downloaded(corpus_named("smd"))
+    files = downloaded(SmdData(source="smd"))
     dialogues = read_kvret(files["test"], files["entities"])
     write_lines(Path("gold.txt"), corpus_lines(dialogues))
     write_lines(Path("echo.txt"), (" ".join(turn.user) for dialogue in dialogues for turn in dialogue.turns))
@@ -41,21 +43,21 @@ def score_smd() -> Work:
 
 
 def score_tsp() -> Work:
-    from pointerlab.bench.data import downloaded
     from pointerlab.geometry.data.sets.points import PointData
 
     gold = downloaded(PointData(source="points", problem="tsp", n=10))["n10.txt"]
     return command("score", "tsp", gold, gold)
 
 
-def on_a_copy(project: Path, name: str, profile: str, *arguments: str) -> Work:
-    if not (project / "reports" / profile).is_dir():
-        raise PointerlabError(f"timing `{name}` needs reports/{profile}; run this in the project's folder")
+def on_paper_reports(name: str, *arguments: str) -> Work:
+    """On a copy of them, so that the project's own stay as they are."""
+    if not (PROJECT / "reports" / "paper").is_dir():
+        raise PointerlabError(f"timing `{name}` needs reports/paper; run this in the project's folder")
     for folder in "reports", "profiles":
-        shutil.copytree(project / folder, folder)
+        shutil.copytree(PROJECT / folder, folder)
     for file in "dvc.yaml", "params.yaml":
-        shutil.copy(project / file, file)
-    return command(name, "--profile", profile, *arguments)
+        shutil.copy(PROJECT / file, file)
+    return command(name, "--profile", "paper", *arguments)
 
 
 def first_reply() -> Work:
@@ -63,12 +65,12 @@ def first_reply() -> Work:
     return command("chat", "--model", "smd", "--kb", "kb.json", typed=QUESTIONS[0])
 
 
-def solve(problem: str, n: int, count: int) -> Work:
-    np.save("points.npy", np.random.default_rng(0).random((count, n, 2)))
+def solve(problem: str, count: int) -> Work:
+    np.save("points.npy", np.random.default_rng(0).random((count, 50, 2)))
     return command("solve", problem, "points.npy", items=count, unit="instances")
 
 
-def on_dialogues(count: int, *arguments: str) -> Work:
+def on_dialogues(*arguments: str, count: int = 2000) -> Work:
     """The file is `dialogues.jsonl`, with typed text and eight KB rows a dialogue."""
     said = [
         {"role": role, "content": text}

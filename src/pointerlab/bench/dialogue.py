@@ -1,5 +1,6 @@
 """The dialogue cases, at the peer's sizes: width 128, dropout 0.2, batch 32."""
 
+from itertools import cycle
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -7,13 +8,14 @@ from typing import Any
 import numpy as np
 import torch
 
-from pointerlab.bench.data import corpus_named, downloaded
-from pointerlab.bench.training import train_briefly, training_work
-from pointerlab.bench.work import Done, Work
+from pointerlab.bench.data import QUESTIONS, downloaded, places
+from pointerlab.bench.work import Done, Work, train_briefly, training_work
 from pointerlab.common.arrays import Array
 from pointerlab.common.datasets import DataSet
 from pointerlab.dialogue.data.examples import Examples, load_examples
+from pointerlab.dialogue.data.sets.babi import BabiData
 from pointerlab.dialogue.data.sets.simulator import SimulatedData
+from pointerlab.dialogue.data.sets.smd import SmdData
 from pointerlab.dialogue.models.config import MODELS, DecodingConfig
 from pointerlab.dialogue.models.decoding import decode
 from pointerlab.dialogue.models.task import DialogueTask, make_task
@@ -22,28 +24,33 @@ from pointerlab.training.config import TrainingConfig
 from pointerlab.training.trainer import Trainer
 
 WIDTH = 128
+CORPORA: dict[str, DataSet] = {
+    "babi1": BabiData(source="babi", task=1),
+    "babi5": BabiData(source="babi", task=5),
+    "smd": SmdData(source="smd"),
+}
 
 
 def training(corpus: str, hops: int) -> Work:
-    trainer, examples = _trainer(corpus_named(corpus), _glmp(hops), epochs=10), _split("train")
+    trainer, examples = _trainer(CORPORA[corpus], _glmp(hops), epochs=10), _split("train")
     flops = _flops(examples, len(examples.words), hops)
     return training_work(trainer, "turns", lambda turns: Done(len(turns), flops[turns].sum()))
 
 
-def baseline_training(corpus: str, name: str) -> Work:
-    trainer = _trainer(corpus_named(corpus), {"name": name}, epochs=10)
+def baseline_training(name: str) -> Work:
+    trainer = _trainer(CORPORA["babi5"], {"name": name}, epochs=10)
     return training_work(trainer, "turns", lambda turns: Done(len(turns)))
 
 
-def baseline_decoding(corpus: str, name: str) -> Work:
-    trainer = _trainer(corpus_named(corpus), {"name": name}, epochs=0.5)
+def baseline_decoding(name: str) -> Work:
+    trainer = _trainer(CORPORA["babi5"], {"name": name}, epochs=0.5)
     train_briefly(trainer)
     test = _split("test")
     return Work("turns", lambda: Done(len(decode(trainer.task.model, test, DecodingConfig()))), warm_ups=0)
 
 
 def decoding(corpus: str, hops: int) -> Work:
-    trainer = _trainer(corpus_named(corpus), _glmp(hops), epochs=4 if corpus == "smd" else 0.4)
+    trainer = _trainer(CORPORA[corpus], _glmp(hops), epochs=4 if corpus == "smd" else 0.4)
     train_briefly(trainer)
     test, config, notes = _split("test"), DecodingConfig(record=corpus == "smd"), {}
     notes["gold_words_per_reply"] = float(test.sketch_length.mean() - 1)
@@ -58,15 +65,27 @@ def decoding(corpus: str, hops: int) -> Work:
 
 
 def bundled(name: str, drafts: int | None) -> Work:
-    data, responder = corpus_named(name), load_responder(name)
+    data, responder = CORPORA[name], load_responder(name)
     data.preprocess(downloaded(data), Path())
     test, config = _split("test"), responder.decoding(typed=False, drafts=drafts)
     return Work("turns", lambda: Done(len(decode(responder.model, test, config))))
 
 
+def chat_turns(rows: int) -> Work:
+    chat, questions = load_responder("smd").chat(places(rows)), cycle(QUESTIONS)
+
+    def once() -> Done:
+        if (question := next(questions)) == QUESTIONS[0]:
+            chat.restart()
+        chat.say(question)
+        return Done(1)
+
+    return Work("turns", once)
+
+
 def preprocessing(corpus: str) -> Work:
     """From the downloaded files to the stage's outputs on disk."""
-    data = corpus_named(corpus)
+    data = CORPORA[corpus]
     files = downloaded(data)
     data.preprocess(files, Path())
     turns = sum(len(_split(split)) for split in ("train", "dev", "test", "oov") if split in files)

@@ -2,12 +2,10 @@
 
 import itertools
 import math
-from typing import Literal
 
 import numpy as np
 
-from pointerlab.bench.training import train_briefly, training_work
-from pointerlab.bench.work import Done, Work
+from pointerlab.bench.work import Done, Work, train_briefly, training_work
 from pointerlab.geometry.data.generate import generate, generate_sizes
 from pointerlab.geometry.models.base import GeometryModel
 from pointerlab.geometry.models.beam import beam_search
@@ -25,28 +23,25 @@ PEERS_MODEL = SequenceConfig(name="ptrnet", width=256, attention=256)
 BATCH = 128
 
 
-def training(problem: str, smallest: int, largest: int) -> Work:
-    def forward(batch: Batch) -> Done:
-        (group, rows), model = batch, PEERS_MODEL
-        steps = len(rows) * (group.n + 2) + int(np.count_nonzero(group.labels[rows]))
-        return Done(
-            len(rows), 2 * steps * model.width * (4 * (model.width + model.embedding) + model.attention)
-        )
+def training(name: str, smallest: int, largest: int) -> Work:
+    """On hulls. Only Ptr-Net's products are counted."""
+    config = MODELS[name].model_validate(PEERS_MODEL.model_dump() | {"name": name})
+    model = GeometryDescription(model=config, problem="hull", sizes=[smallest, largest]).build()
+    width, embedding, attention = PEERS_MODEL.width, PEERS_MODEL.embedding, PEERS_MODEL.attention
+    step_flops = 2 * width * (4 * (width + embedding) + attention)
 
-    trainer = _trainer(PtrNet(PEERS_MODEL, largest), problem, range(smallest, largest + 1), batches=184)
+    def forward(batch: Batch) -> Done:
+        group, rows = batch
+        steps = len(rows) * (group.n + 2) + int(np.count_nonzero(group.labels[rows]))
+        return Done(len(rows), steps * step_flops if name == "ptrnet" else 0)
+
+    trainer = _trainer(model, "hull", range(smallest, largest + 1), batches=184)
     return training_work(trainer, "examples", forward)
 
 
-def baseline_training(name: Literal["lstm", "lstm-attn"]) -> Work:
-    config = MODELS[name].model_validate(PEERS_MODEL.model_dump() | {"name": name})
-    model = GeometryDescription(model=config, problem="hull", sizes=[50, 50]).build()
-    trainer = _trainer(model, "hull", range(50, 51), batches=100)
-    return training_work(trainer, "examples", lambda batch: Done(len(batch[1])))
-
-
-def tours(solver: str, n: int, count: int) -> Work:
+def tours(solver: str) -> Work:
     seeds = itertools.count()
-    return Work("instances", lambda: Done(len(generate(Tsp(solver), n, count, "train", next(seeds)))))
+    return Work("instances", lambda: Done(len(generate(Tsp(solver), 50, 50, "train", next(seeds)))))
 
 
 def beam(problem: str, n: int, width: int) -> Work:
@@ -66,8 +61,7 @@ def labels(problem: str, n: int, count: int) -> Work:
 
 
 def _trainer(model: GeometryModel, problem: str, sizes: range, batches: int) -> Trainer[GeometryTask]:
-    groups = generate_sizes(
-        PROBLEMS[problem], sizes, BATCH * math.ceil(batches / len(sizes)) * len(sizes), "train", 0
-    )
+    count = BATCH * math.ceil(batches / len(sizes)) * len(sizes)
+    groups = generate_sizes(PROBLEMS[problem], sizes, count, "train", 0)
     config = TrainingConfig(epochs=1, batch_size=BATCH, learning_rate=4e-3, clip=2)
     return Trainer(GeometryTask(model, PROBLEMS[problem], groups, []), config, seed=0)

@@ -1,9 +1,12 @@
 """A piece of work to time, and the timing of it."""
 
-import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from itertools import count
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    from pointerlab.training.trainer import Trainer
 
 
 class Done(NamedTuple):
@@ -18,11 +21,10 @@ class Work:
     once: Callable[[], Done]
     warm_ups: int = 1
     precision: str = "fp32"
-    in_child_process: bool = False
     notes: dict[str, float] = field(default_factory=dict)
 
 
-def rates(work: Work, seconds: float, clock: Callable[[], float] = time.process_time) -> Done:
+def rates(work: Work, seconds: float, clock: Callable[[], float]) -> Done:
     """Items and operations a second, over whole repetitions that take at least `seconds`."""
     for _ in range(work.warm_ups):
         work.once()
@@ -31,3 +33,23 @@ def rates(work: Work, seconds: float, clock: Callable[[], float] = time.process_
         repetitions.append(work.once())
     items, flops = map(sum, zip(*repetitions, strict=True))
     return Done(items / elapsed, flops / elapsed)
+
+
+def training_work(trainer: "Trainer[Any]", unit: str, forward: Callable[[Any], Done]) -> Work:
+    """`forward` measures a batch's forward pass. The backward pass has twice its products."""
+    numbers = count()
+
+    def once() -> Done:
+        number = next(numbers) % trainer.steps
+        trainer.step(number)
+        items, flops = forward(trainer.batch(number))
+        return Done(items, 3 * flops)
+
+    return Work(unit, once, warm_ups=30, precision=trainer.precision)
+
+
+def train_briefly(trainer: "Trainer[Any]") -> None:
+    """An untrained model would not know when to stop its output."""
+    for number in range(trainer.steps):
+        trainer.step(number)
+    trainer.task.model.eval()
