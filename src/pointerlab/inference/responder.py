@@ -1,7 +1,7 @@
 """A trained model, answering people: in a chat, or over a file of dialogues."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -19,6 +19,7 @@ from pointerlab.dialogue.data.readers.spelling import Speller, sentence
 from pointerlab.dialogue.models.base import GENERATED, DialogueModel, Reply
 from pointerlab.dialogue.models.config import MOST_DRAFTS, DecodingConfig
 from pointerlab.dialogue.models.decoding import decode
+from pointerlab.inference.batches import batches
 from pointerlab.inference.stand_ins import with_stand_ins
 from pointerlab.kernels.dispatch import plain_operations
 
@@ -64,12 +65,12 @@ class Responder:
     ) -> Iterator[Answer]:
         """An answer for each system turn, given the file's own turns before it. A fault is raised first."""
         work, typed = 0, False
-        for item in source.stream(self.speller, self.conventions):
+        for item in source.read(self.speller, self.conventions)[0]:
             dialogue = item.as_read()[0] if isinstance(item, Conversation) else item
             work += _slots(dialogue) * len(dialogue.turns)
             typed = typed or (isinstance(item, Conversation) and not item.tokenised)
         decoding = self.decoding(typed, drafts)
-        for chunk in _chunks(self._read(source)):
+        for chunk in batches(self._read(source), lambda reading: _slots(reading.dialogue), SLOTS_A_CHUNK):
             examples = build_examples([reading.dialogue for reading in chunk], {}, self.model.lexicon.words)
             with plain_operations(work < FEW_SLOTS):
                 replies = decode(self.model, examples, decoding, turns_at_once=batch_size)
@@ -83,7 +84,7 @@ class Responder:
         return Reading(dialogue, lines, conversation, originals)
 
     def _read(self, source: Source) -> Iterator["Reading"]:
-        for item in source.stream(self.speller, self.conventions):
+        for item in source.read(self.speller, self.conventions)[0]:
             if isinstance(item, Conversation):
                 yield Reading(*item.as_read(), None, {}) if item.tokenised else self.reading(item)
             else:
@@ -128,9 +129,7 @@ class Reading(NamedTuple):
             if token == SILENCE:
                 continue
             if source == GENERATED:
-                # A baseline generates values too.
-                shown = conversation and (conversation.spelling.get(token) if "_" in token else None)
-                words.append((shown or (conversation.speller.shown(token) if conversation else token), False))
+                words.append((conversation.as_generated(token) if conversation else token, False))
                 continue
             if fact >= examples.fact_count[turn]:
                 copies.append(Copy(conversation.as_written(token) if conversation else token, None, None))
@@ -141,9 +140,8 @@ class Reading(NamedTuple):
             else:
                 copies.append(Copy(token, fact + 1, self.dialogue.facts[fact]))
             words.append((copies[-1].value, True))
-        return Answer(
-            sentence(words) if conversation else " ".join(word for word, _ in words), reply.sketch, copies
-        )
+        text = sentence(words) if conversation else " ".join(word for word, _ in words)
+        return Answer(text, reply.sketch, copies)
 
 
 class Chat:
@@ -175,23 +173,11 @@ class Chat:
         examples = build_examples([reading.dialogue], {}, model.lexicon.words)
         last = len(examples) - 1
         with plain_operations():
-            [reply] = model.decoder(model.batcher(examples), self.responder.decoding(typed=True))(
-                np.array([last])
-            )
+            reply_to = model.decoder(model.batcher(examples), self.responder.decoding(typed=True))
+            [reply] = reply_to(np.array([last]))
         conversation.turns[-1] = conversation.turns[-1]._replace(reply=reading.tokens(reply))
         return reading.answer(reply, examples, last)
 
 
 def _slots(dialogue: Dialogue) -> int:
     return len(dialogue.facts) + sum(len(turn.user) + len(turn.reply) for turn in dialogue.turns)
-
-
-def _chunks(readings: Iterable[Reading]) -> Iterator[list[Reading]]:
-    chunk, slots = list[Reading](), 0
-    for reading in readings:
-        chunk.append(reading)
-        if (slots := slots + _slots(reading.dialogue)) > SLOTS_A_CHUNK:
-            yield chunk
-            chunk, slots = [], 0
-    if chunk:
-        yield chunk

@@ -93,6 +93,10 @@ class Conversation:
     def as_written(self, token: str) -> str:
         return self.spelling.get(token) or self.speller.untouched(token, self.typed[::-1])
 
+    def as_generated(self, token: str) -> str:
+        """A baseline generates values too, and those of several words are spelled as in the KB."""
+        return self.spelling[token] if "_" in token and token in self.spelling else self.speller.shown(token)
+
     def as_read(self) -> tuple[Dialogue, list[KbLine]]:
         """What the model reads, and the origin of each of its facts."""
         lines, turns = self.lines, self.turns

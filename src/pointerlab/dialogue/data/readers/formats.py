@@ -5,7 +5,7 @@ import shutil
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
@@ -31,6 +31,8 @@ ENTITY_FILE_NAME = "kvret_entities.json"
 MAX_UNPACKED_BYTES = 200 << 20
 
 Format = Literal["babi", "glmp", "jsonl", "kvret"]
+Contents = tuple[Iterable[Dialogue | Conversation], EntityTypes]
+"""The dialogues and, for KVRET, the entities that they were read with."""
 
 
 @dataclass(frozen=True)
@@ -40,23 +42,15 @@ class Source:
     split: str = "test"
     """Which one to take from Stanford's archive."""
 
-    def stream(self, speller: Speller, conventions: Conventions) -> Iterator[Dialogue | Conversation]:
+    def read(self, speller: Speller, conventions: Conventions) -> Contents:
         """Text and JSON Lines are read a dialogue at a time."""
         if is_archive(self.path):
-            yield from self._from_archive()[0]
-        elif first_line(self.path)[:1] not in ("[", "{"):
-            yield from stream_corpus(self.path)
-        elif self._is_kvret():
-            yield from _with_turns(read_kvret(self.path, self.entity_file()))
-        else:
-            yield from stream_conversations(self.path, speller, conventions)
-
-    def listed_entities(self) -> EntityTypes:
-        """From the entity file: the one named, or for KVRET the one that comes with it."""
-        if is_archive(self.path):
-            return self._from_archive()[1]
-        file = self.entity_file() if first_line(self.path)[:1] == "[" and self._is_kvret() else self.entities
-        return read_entities(file) if file else {}
+            return self._from_archive()
+        if first_line(self.path)[:1] not in ("[", "{"):
+            return stream_corpus(self.path), {}
+        if self._is_kvret():
+            return _read_kvret(self.path, self.entity_file())
+        return stream_conversations(self.path, speller, conventions), {}
 
     def entity_file(self) -> Path | None:
         beside = self.path.with_name(ENTITY_FILE_NAME)
@@ -67,18 +61,17 @@ class Source:
         record = first[0] if isinstance(first, list) and first else None
         return isinstance(record, dict) and "scenario" in record and "messages" not in record
 
-    def _from_archive(self) -> tuple[list[Dialogue], EntityTypes]:
+    def _from_archive(self) -> Contents:
         with tempfile.TemporaryDirectory() as folder:
-            inner = Source(Path(folder, f"kvret_{self.split}_public.json"), self.entities)
-            _unpack(self.path, inner.path)
+            corpus = _unpack(self.path, Path(folder, f"kvret_{self.split}_public.json"))
             entities = self.entities or _unpack(self.path, Path(folder, ENTITY_FILE_NAME))
             try:
-                return _with_turns(read_kvret(inner.path, entities)), read_entities(entities)
+                return _read_kvret(corpus, entities)
             except InputError as error:
                 path, line, cause = error.where
-                raise InputError(
-                    self.path / path.name if path.is_relative_to(folder) else path, line, cause
-                ) from error
+                if path.is_relative_to(folder):
+                    path = self.path / path.name
+                raise InputError(path, line, cause) from error
 
 
 @dataclass(frozen=True)
@@ -118,8 +111,11 @@ def read_dialogues(
     source: Source, speller: Speller | None = None, conventions: Conventions | None = None
 ) -> Corpus:
     """With no `speller`, typed text is split so that every value of the corpus is one token throughout."""
-    listed, splitter = source.listed_entities(), speller or Speller("typed")
-    items = list(source.stream(splitter, conventions or Conventions()))
+    splitter = speller or Speller("typed")
+    stream, listed = source.read(splitter, conventions or Conventions())
+    if source.entities and not listed:
+        listed = read_entities(source.entities)
+    items = list(stream)
     conversations = [item for item in items if isinstance(item, Conversation)]
     dialogues = [item.as_read()[0] if isinstance(item, Conversation) else item for item in items]
     if any(not conversation.tokenised for conversation in conversations):
@@ -129,26 +125,25 @@ def read_dialogues(
 
 
 def write_dialogues(path: Path, corpus: Corpus, kind: Format) -> None:
+    try:
+        write_lines(path, _lines(corpus, kind))
+    except ValueError as error:
+        raise PointerlabError(f"cannot write {path}: {error}") from error
+
+
+def _lines(corpus: Corpus, kind: Format) -> Iterable[str]:
     if kind == "jsonl":
-        write_lines(path, map(json_line, corpus.dialogues))
-    elif not corpus.answered():
-        raise PointerlabError(f"cannot write {path}: no turn has a reply, and only jsonl can hold such turns")
-    elif kind == "glmp":
-        dialogues = corpus.with_gold_entities()
-        # The format has headers for all dialogues or for none.
-        other = "other" if any(dialogue.domain for dialogue in dialogues) else ""
-        write_lines(path, corpus_lines(replace(d, domain=d.domain or other) for d in dialogues))
-    elif kind == "babi":
-        bare = (
-            Dialogue("", d.facts, [turn._replace(entities=None) for turn in d.turns])
-            for d in corpus.answered()
-        )
-        write_lines(path, corpus_lines(renumbered(dialogue, True) for dialogue in bare))
-    else:
-        try:
-            write_lines(path, [json.dumps(list(map(_kvret_record, corpus.answered())), indent=1)])
-        except ValueError as error:
-            raise PointerlabError(f"cannot write {path}: {error}") from error
+        return map(json_line, corpus.dialogues)
+    if not (dialogues := corpus.answered()):
+        raise ValueError("no turn has a reply, and only jsonl can hold such turns")
+    if kind == "kvret":
+        return [json.dumps(list(map(_kvret_record, dialogues)), indent=1)]
+    if kind == "babi":
+        bare = (Dialogue("", d.facts, [turn._replace(entities=None) for turn in d.turns]) for d in dialogues)
+        return corpus_lines(renumbered(dialogue, True) for dialogue in bare)
+    # GLMP's format has headers for all dialogues or for none.
+    other = "other" if any(dialogue.domain for dialogue in dialogues) else ""
+    return corpus_lines(replace(d, domain=d.domain or other) for d in corpus.with_gold_entities())
 
 
 def _kvret_record(dialogue: Dialogue) -> dict[str, Any]:
@@ -165,24 +160,22 @@ def is_archive(path: Path) -> bool:
     return begins_with(path, b"PK\x03\x04")
 
 
-def _with_turns(dialogues: list[Dialogue]) -> list[Dialogue]:
-    return [dialogue for dialogue in dialogues if dialogue.turns]
+def _read_kvret(path: Path, entities: Path | None) -> Contents:
+    dialogues = [dialogue for dialogue in read_kvret(path, entities) if dialogue.turns]
+    return dialogues, read_entities(entities) if entities else {}
 
 
 def _unpack(archive: Path, target: Path) -> Path:
     try:
         with zipfile.ZipFile(archive) as packed:
-            member = next(
-                (info for info in packed.infolist() if Path(info.filename).name == target.name), None
-            )
-            if not member:
-                raise InputError(
-                    archive, None, f"holds no {target.name}; only Stanford's KVRET archive is read"
-                )
-            if member.file_size > MAX_UNPACKED_BYTES:
+            members = [info for info in packed.infolist() if Path(info.filename).name == target.name]
+            if not members:
+                cause = f"holds no {target.name}; only Stanford's KVRET archive is read"
+                raise InputError(archive, None, cause)
+            if members[0].file_size > MAX_UNPACKED_BYTES:
                 limit = f"the limit of {MAX_UNPACKED_BYTES >> 20} MiB"
                 raise InputError(archive, None, f"{target.name} unpacks to more than {limit}")
-            with packed.open(member) as content, target.open("wb") as file:
+            with packed.open(members[0]) as content, target.open("wb") as file:
                 shutil.copyfileobj(content, file)
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
         raise InputError(archive, None, f"cannot be unpacked ({error}); is it cut off?") from error

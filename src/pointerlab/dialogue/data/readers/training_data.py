@@ -38,13 +38,18 @@ def read_own_corpus(train: Path, dev: Path | None, entities: Path | None, copies
         raise InputError(dev if dialogues and dev else train, None, "has no turn with a reply to learn from")
     examples = build_examples(dialogues, corpus.types)
     _describe(len(dialogues), examples, sum(len(dialogue.turns) for dialogue in gold))
-    words = _without_rare_entities(examples.words, corpus) if copies else examples.words
-    has_entities = any(turn.entities for dialogue in gold for turn in dialogue.turns)
+    words = examples.words
+    if copies:
+        # A model would learn a rare value's one dialogue by heart, where it should learn to copy the unseen.
+        seen = Counter(word for dialogue in corpus.dialogues for word in _words([dialogue]))
+        rare = {entity for entity in corpus.types if seen[entity] < FEWEST_DIALOGUES_OF_AN_ENTITY}
+        words = [word for word in words if word not in rare]
+    selection = ["bleu", "response_accuracy"]
+    if any(turn.entities for dialogue in gold for turn in dialogue.turns):
+        selection.append("entity_f1")
     manifest = Manifest(
         scorer="smd",
-        selection=("bleu", "response_accuracy", "entity_f1")
-        if has_entities
-        else ("bleu", "response_accuracy"),
+        selection=tuple(selection),
         types=held_out.types,
         candidates=list(dict.fromkeys(" ".join(turn.reply) for d in dialogues for turn in d.turns)),
         conventions=conventions.model_dump(),
@@ -57,12 +62,6 @@ def _words(dialogues: list[Dialogue]) -> set[str]:
     facts = (fact for dialogue in dialogues for fact in dialogue.facts)
     said = (turn.user + turn.reply for dialogue in dialogues for turn in dialogue.turns)
     return set(chain(*facts, *said))
-
-
-def _without_rare_entities(words: list[str], corpus: Corpus) -> list[str]:
-    """A model would learn such a value's one dialogue by heart, where it should learn to copy the unseen."""
-    seen = Counter(word for dialogue in corpus.dialogues for word in _words([dialogue]))
-    return [word for word in words if word not in corpus.types or seen[word] >= FEWEST_DIALOGUES_OF_AN_ENTITY]
 
 
 def _split(corpus: Corpus, path: Path) -> tuple[Corpus, Corpus]:

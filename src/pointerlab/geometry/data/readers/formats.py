@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice, starmap
 from pathlib import Path
 from typing import Any
 
@@ -29,13 +30,11 @@ def stream_instances(
     for count, (line, instance) in enumerate(_instances(path, problem, columns), 1):
         where, points = "" if line else f"instance {count}: ", instance.points
         if not 1 <= len(points) <= MAX_POINTS:
-            raise InputError(
-                path, line, f"{where}has {len(points):,} points; the limit is 1 to {MAX_POINTS:,}"
-            )
+            cause = f"has {len(points):,} points; the limit is 1 to {MAX_POINTS:,}"
+            raise InputError(path, line, where + cause)
         if not (finite := np.isfinite(points).all(1)).all():
-            raise InputError(
-                path, line, f"{where}point {finite.argmin() + 1} has a NaN or infinite coordinate"
-            )
+            cause = f"point {finite.argmin() + 1} has a NaN or infinite coordinate"
+            raise InputError(path, line, where + cause)
         yield instance
     if not count:
         raise InputError(path, None, "holds no points")
@@ -44,7 +43,7 @@ def stream_instances(
 def _instances(
     path: Path, problem: Problem, columns: tuple[str, str] | None
 ) -> Iterator[tuple[int | None, Instance]]:
-    if _is_npy(path):
+    if begins_with(path, b"\x93NUMPY"):
         yield from ((None, Instance(np.array(points, np.float64))) for points in _read_npy(path))
     elif (first := first_line(path))[:1] in ("[", "{"):
         for line, value in json_records(path):
@@ -52,17 +51,13 @@ def _instances(
                 yield from ((line, instance) for instance in _from_json(value))
             except (ValueError, OverflowError) as error:
                 raise InputError(path, line, str(error)) from error
-    elif any(map(TSPLIB_LINE.match, [line for line, _ in zip(read_lines(path), range(50), strict=False)])):
+    elif any(map(TSPLIB_LINE.match, islice(read_lines(path), 50))):
         yield None, read_tsplib(path)
     elif NUMBERS_LINE.match(first) and not columns:
         for line, points, label in stream_labelled(path, problem, labels_needed=False):
             yield line, Instance(points, label=label)
     elif first:
         yield None, read_point_table(path, columns)
-
-
-def _is_npy(path: Path) -> bool:
-    return begins_with(path, b"\x93NUMPY")
 
 
 def _read_npy(path: Path) -> Any:
@@ -83,16 +78,16 @@ def _from_json(value: Any) -> Iterator[Instance]:
         yield from _from_json(value[wrapped])
     elif not isinstance(value, list) or not value:
         raise ValueError('expected points such as [[0, 0], [1, 0], [0, 1]], or an object with "points"')
-    elif _wrapped(value[0]) or (
-        isinstance(value[0], list) and any(isinstance(v, list | dict) for v in value[0][:1])
-    ):
+    elif _wrapped(value[0]) or _is_nested(value[0]):
         for instance in value:
             yield from _from_json(instance)
     else:
-        names, points = zip(
-            *(_json_point(number, point) for number, point in enumerate(value, 1)), strict=True
-        )
+        names, points = zip(*starmap(_json_point, enumerate(value, 1)), strict=True)
         yield Instance(np.array(points, np.float64), names=usable_names(list(names), len(names)))
+
+
+def _is_nested(value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and isinstance(value[0], list | dict)
 
 
 def _wrapped(value: Any) -> str | None:

@@ -28,8 +28,9 @@ class Instance:
     @property
     def node_numbers(self) -> list[str]:
         """The names, if they are all numbers, as TSPLIB needs them."""
-        numbered = self.names and all(map(str.isdecimal, self.names))
-        return self.names if self.names and numbered else list(map(str, range(1, len(self.points) + 1)))
+        if self.names and all(map(str.isdecimal, self.names)):
+            return self.names
+        return list(map(str, range(1, len(self.points) + 1)))
 
     def distances(self, starts: Array, ends: Array) -> Array:
         if self.length_of:

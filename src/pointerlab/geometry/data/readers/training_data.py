@@ -8,11 +8,12 @@ from pathlib import Path
 
 import numpy as np
 
+from pointerlab.common.arrays import Array
 from pointerlab.common.console import say
 from pointerlab.common.errors import InputError, PointerlabError
 from pointerlab.geometry.data.files import stream_labelled
 from pointerlab.geometry.data.generate import generate_sizes
-from pointerlab.geometry.data.instances import LARGEST_TRAINED, Instances, TrainingData
+from pointerlab.geometry.data.instances import END, LARGEST_TRAINED, Instances, Solution, TrainingData
 from pointerlab.geometry.data.scaling import in_unit_square
 from pointerlab.geometry.problems import PROBLEMS
 from pointerlab.geometry.problems.base import without_closing_repeat
@@ -59,25 +60,20 @@ def _problem_of(path: Path) -> str:
 
 
 def _read(path: Path, name: str) -> list[Instances]:
-    by_size = defaultdict(list)
+    point_sets, labels = defaultdict(list), defaultdict(list)
     for line, points, label in stream_labelled(path, PROBLEMS[name]):
         if len(points) > LARGEST_TRAINED:
             raise InputError(path, line, f"has more than the limit of {LARGEST_TRAINED:,} points to train on")
-        by_size[len(points)].append(
-            (in_unit_square(points).astype(np.float32), PROBLEMS[name].as_label(label))
-        )
-    if not by_size:
+        point_sets[len(points)].append(in_unit_square(points).astype(np.float32))
+        labels[len(points)].append(PROBLEMS[name].as_label(label))
+    if not labels:
         raise InputError(path, None, "holds no instance")
-    groups = []
-    for n in sorted(by_size):
-        point_sets, labels = zip(*by_size[n], strict=True)
-        steps = max(map(len, labels)) + 1
-        groups.append(
-            Instances(
-                np.stack(point_sets), np.array([row + [0] * (steps - len(row)) for row in labels], np.int16)
-            )
-        )
-    return groups
+    return [Instances(np.stack(point_sets[n]), _padded(labels[n])) for n in sorted(labels)]
+
+
+def _padded(labels: list[Solution]) -> Array:
+    steps = max(map(len, labels)) + 1
+    return np.array([label + [END] * (steps - len(label)) for label in labels], np.int16)
 
 
 def _split(groups: list[Instances], path: Path) -> tuple[list[Instances], list[Instances]]:
