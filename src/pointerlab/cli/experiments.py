@@ -122,10 +122,7 @@ def compare(
         click.echo(
             f"\nExample {index + 1} is {'better' if after > before else 'worse'}: {before:.2f} to {after:.2f}"
         )
-        for name, texts in (
-            ("gold", first.gold or second.gold),
-            ("A", first.predicted),
-            ("B", second.predicted),
-        ):
+        sides = {"gold": first.gold or second.gold, "A": first.predicted, "B": second.predicted}
+        for name, texts in sides.items():
             if texts:
                 click.echo(f"  {name:<5}{texts[index]}")

@@ -3,7 +3,7 @@
 import sys
 import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from pathlib import Path
 
 import click
@@ -22,17 +22,15 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print only J
 @contextmanager
 def rereadable(file: Path) -> Iterator[Path]:
     """The file itself, or a copy of standard input or of a pipe."""
-    if str(file) != "-" and not (file.is_fifo() or file.is_char_device()):
+    is_stdin = str(file) == "-"
+    if not (is_stdin or file.is_fifo() or file.is_char_device()):
         yield file
         return
-    if str(file) == "-" and sys.stdin.isatty():
+    if is_stdin and sys.stdin.isatty():
         raise click.UsageError("name a FILE, or send one to standard input")
     with tempfile.TemporaryDirectory() as folder:
-        copy, name = Path(folder, "input"), Path("standard input") if str(file) == "-" else file
-        with (
-            nullcontext(sys.stdin.buffer) if str(file) == "-" else file.open("rb") as source,
-            copy.open("wb") as target,
-        ):
+        copy, name = Path(folder, "input"), Path("standard input") if is_stdin else file
+        with click.open_file(file, "rb") as source, copy.open("wb") as target:
             while chunk := source.read(1 << 20):
                 target.write(chunk)
                 if target.tell() > MAX_TEXT_BYTES:
@@ -48,7 +46,5 @@ def refuse_overwriting(outputs: Sequence[Path | None], inputs: Sequence[Path | N
     for output in filter(None, outputs):
         if output.is_dir() or places.count(output.resolve()) > 1:
             raise PointerlabError(f"{output} is a folder or another output; choose another name")
-        if output.exists() and any(
-            given.exists() and given.samefile(output) for given in filter(None, inputs)
-        ):
+        if output.exists() and any(given and given.exists() and given.samefile(output) for given in inputs):
             raise PointerlabError(f"{output} is an input; choose another name for the output")

@@ -1,10 +1,7 @@
 """`pointerlab solve`: a model's hull, triangulation or tour for the user's points."""
 
-from collections.abc import Iterable
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
@@ -13,11 +10,6 @@ from pointerlab.common.console import say
 from pointerlab.common.errors import InputError, PointerlabError
 from pointerlab.common.files import write_lines
 from pointerlab.geometry.problems import PROBLEMS
-
-if TYPE_CHECKING:
-    from pointerlab.geometry.data.readers.instance import Instance
-    from pointerlab.inference.answers import Answer
-    from pointerlab.inference.solver import Solver
 
 PICTURES = ".png", ".svg", ".pdf", ".jpg"
 MOST_TO_SEARCH = 2000
@@ -62,27 +54,32 @@ def solve(
     refuse_overwriting([tour, plot], [file, reference, published])
 
     from pointerlab.geometry.data.readers.formats import stream_instances
-    from pointerlab.geometry.data.readers.tsplib import read_tour
+    from pointerlab.geometry.data.readers.tsplib import read_tour, tour_lines
 
     with rereadable(file) as path:
-        read = partial(stream_instances, path, PROBLEMS[problem], axes)
         # A first pass finds any fault before there is any output.
-        count, largest_unlabelled = _survey(read())
+        instances = stream_instances(path, PROBLEMS[problem], axes)
+        sizes_to_search = [0 if instance.label else len(instance.points) for instance in instances]
+        count = len(sizes_to_search)
         if (tour or reference) and count > 1:
             raise InputError(path, None, f"has {count} instances, but a .tour file belongs to one")
-        instances: Iterable[Instance] = read()
+        instances = stream_instances(path, PROBLEMS[problem], axes)
         if compare and is_tour and count == 1 and published.is_file():
             reference = reference or published
         if reference:
-            instances = [replace(only, label=read_tour(reference, only)) for only in instances]
-        elif compare and is_tour and largest_unlabelled > MOST_TO_SEARCH:
+            instances = iter([replace(only, label=read_tour(reference, only)) for only in instances])
+        elif compare and is_tour and max(sizes_to_search) > MOST_TO_SEARCH:
             raise PointerlabError(
                 f"--compare computes no tour for over {MOST_TO_SEARCH:,} points; give --reference"
             )
 
         from pointerlab.inference.answers import answers
+        from pointerlab.inference.loading import load_solver
+        from pointerlab.training.machine import set_up
 
-        solver, failures = _solver(problem, model or problem), 0
+        solver, failures = load_solver(model or problem, set_up("cpu")), 0
+        if solver.problem_name != problem:
+            raise PointerlabError(f"{model or problem} is a model of {solver.problem_name}, not of {problem}")
         for number, answer in enumerate(answers(solver, instances, beam, compare or bool(reference)), 1):
             if not answer.solution:
                 failures += 1
@@ -90,8 +87,12 @@ def solve(
                 say(f"Error: {where}{answer.details['error']}")
             if answer.solution or count > 1:
                 click.echo(answer.as_json() if as_json else answer.as_text(one_line=count > 1))
-            if answer.solution and number == 1:
-                _write_files(answer, tour, plot, f"A model's {solver.problem.answer}")
+            if answer.solution and tour:
+                write_lines(tour, tour_lines(tour.name, answer.instance, answer.solution))
+            if answer.solution and plot and number == 1:
+                from pointerlab.inference.plotting import plot as draw
+
+                draw(plot, answer)
     if failures < count:
         say("This is a model's answer: it is valid, but may be inexact.")
     if failures:
@@ -103,34 +104,3 @@ def _axes(columns: str) -> tuple[str, str]:
     if len(names) != 2 or names[0] == names[1]:
         raise click.UsageError("--columns takes two different columns, as in --columns 2,3")
     return names[0], names[1]
-
-
-def _survey(instances: Iterable["Instance"]) -> tuple[int, int]:
-    """Their count, and the most points of any that has no label."""
-    count = largest = 0
-    for instance in instances:
-        count += 1
-        if not instance.label:
-            largest = max(largest, len(instance.points))
-    return count, largest
-
-
-def _solver(problem: str, model: str) -> "Solver":
-    from pointerlab.inference.loading import load_solver
-    from pointerlab.training.machine import set_up
-
-    solver = load_solver(model, set_up("cpu"))
-    if solver.problem_name != problem:
-        raise PointerlabError(f"{model} is a model of {solver.problem_name}, not of {problem}")
-    return solver
-
-
-def _write_files(answer: "Answer", tour: Path | None, plot: Path | None, title: str) -> None:
-    if tour:
-        from pointerlab.geometry.data.readers.tsplib import tour_lines
-
-        write_lines(tour, tour_lines(tour.name, answer.instance, answer.solution))
-    if plot:
-        from pointerlab.inference.plotting import plot as draw
-
-        draw(plot, title, answer.problem, answer.instance, answer.solution, answer.reference)

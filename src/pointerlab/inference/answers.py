@@ -14,6 +14,7 @@ from pointerlab.common.errors import PointerlabError
 from pointerlab.geometry.data.instances import Solution
 from pointerlab.geometry.data.readers.instance import Instance
 from pointerlab.geometry.problems.base import Problem
+from pointerlab.inference.batches import batches
 from pointerlab.inference.solver import NoSolution, Solver
 
 POINTS_AT_ONCE = 20_000
@@ -58,7 +59,7 @@ def answers(
     solver: Solver, instances: Iterable[Instance], beam: int | None, compare: bool
 ) -> Iterator[Answer]:
     problem, learned, warn = solver.problem, solver.trained_on[-1], not solver.model.carries_over
-    for batch in _batches(instances):
+    for batch in batches(instances, lambda instance: len(instance.points), POINTS_AT_ONCE):
         largest = max(len(instance.points) for instance in batch)
         if largest > 2 * learned and warn:
             say(f"The model learned on at most {learned} points; it may do badly on {largest}.")
@@ -88,18 +89,6 @@ def _answer(problem: Problem, instance: Instance, solution: Solution, compare: b
     sizes = {f"reference_{name}": value for name, value in problem.size(instance, reference).items()}
     details = size | {"reference": kind} | sizes | problem.standing(instance, solution, reference)
     return Answer(problem, instance, solution, details, reference)
-
-
-def _batches(instances: Iterable[Instance]) -> Iterator[list[Instance]]:
-    batch, points = list[Instance](), 0
-    for instance in instances:
-        batch.append(instance)
-        points += len(instance.points)
-        if points >= POINTS_AT_ONCE:
-            yield batch
-            batch, points = [], 0
-    if batch:
-        yield batch
 
 
 def _overflowed(value: object) -> bool:

@@ -8,27 +8,22 @@ from matplotlib.figure import Figure
 
 from pointerlab.common.errors import PointerlabError
 from pointerlab.common.files import replacing
-from pointerlab.geometry.data.instances import Solution
-from pointerlab.geometry.data.readers.instance import Instance
-from pointerlab.geometry.problems.base import Problem
+from pointerlab.inference.answers import Answer
 
 MOST_LABELLED = 100
 LARGEST_DRAWN = 1e300
 
 
 @rc_context({"text.parse_math": False})
-def plot(
-    path: Path, title: str, problem: Problem, instance: Instance, solution: Solution, reference: Solution
-) -> None:
-    """The format follows the name's ending. `reference` may be empty."""
-    if abs(instance.points).max() > LARGEST_DRAWN:
+def plot(path: Path, answer: Answer) -> None:
+    """The format follows the name's ending."""
+    problem, instance, points = answer.problem, answer.instance, answer.instance.points
+    if abs(points).max() > LARGEST_DRAWN:
         raise PointerlabError(f"cannot draw coordinates larger than {LARGEST_DRAWN:g}")
-    figure, points = Figure((7, 7), layout="constrained"), instance.points
-    axis = figure.add_subplot(title=title)
-    for label, drawn, colour, width in (
-        ("reference", reference, "#c9ced6", 5),
-        ("model", solution, "#1f5fbf", 1.3),
-    ):
+    figure = Figure((7, 7), layout="constrained")
+    axis = figure.add_subplot(title=f"A model's {problem.answer}")
+    layers = ("reference", answer.reference, "#c9ced6", 5), ("model", answer.solution, "#1f5fbf", 1.3)
+    for label, drawn, colour, width in layers:
         if segments := [points[[a - 1, b - 1]] for a, b in sorted(problem.edges(drawn))]:
             axis.add_collection(LineCollection(segments, colors=colour, linewidths=width, label=label))
     axis.plot(*points.T, ".", color="black", markersize=5 if len(points) <= MOST_LABELLED else 2)

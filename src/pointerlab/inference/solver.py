@@ -43,26 +43,27 @@ class Solver:
     ) -> list[Solution | NoSolution]:
         if beam is not None and not 1 <= beam <= MAX_BEAM:
             raise PointerlabError(f"a beam has 1 to {MAX_BEAM} hypotheses, not {beam}")
-        prepared = [_Distinct(_checked(points)) for points in instances]
+        distinct, copies = [], []
+        for points in map(_checked, instances):
+            copies.append(copies_of(points))
+            distinct.append(in_unit_square(points[[numbers[0] - 1 for numbers in copies[-1]]]))
         answers: dict[int, Solution | NoSolution] = {}
         by_size = defaultdict(list)
-        for index, instance in enumerate(prepared):
+        for index, points in enumerate(distinct):
             try:
-                if forced := self.problem.forced(instance.points):
+                if forced := self.problem.forced(points):
                     answers[index] = forced
                 else:
-                    by_size[len(instance.points)].append(index)
+                    by_size[len(points)].append(index)
             except ValueError as error:
                 answers[index] = NoSolution(str(error))
         with plain_operations(sum(64 * n * n * len(members) for n, members in by_size.items()) < FEW_PAIRS):
             for members in by_size.values():
-                points = np.stack([prepared[index].points for index in members])
+                points = np.stack([distinct[index] for index in members])
                 answers.update(zip(members, self._search(points, beam), strict=True))
         return [
-            answer
-            if isinstance(answer := answers[index], NoSolution)
-            else self.problem.with_repeats(answer, instance.copies)
-            for index, instance in enumerate(prepared)
+            answer if isinstance(answer, NoSolution) else self.problem.with_repeats(answer, copies[index])
+            for index, answer in sorted(answers.items())
         ]
 
     def _search(self, points: Array, beam: int | None) -> Iterator[Solution | NoSolution]:
@@ -73,14 +74,6 @@ class Solver:
         for instance, outputs in zip(points, self.model.attempts(self.problem, points, beam), strict=True):
             best = self.problem.best_valid(instance, outputs)
             yield best or NoSolution(f"the model gave no valid {self.problem.answer}{self.model.advice}")
-
-
-class _Distinct:
-    """An instance's distinct points, in the unit square."""
-
-    def __init__(self, points: Array) -> None:
-        self.copies = copies_of(points)
-        self.points = in_unit_square(points[[numbers[0] - 1 for numbers in self.copies]])
 
 
 def _checked(instance: ArrayLike) -> Array:
