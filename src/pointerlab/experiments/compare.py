@@ -42,14 +42,6 @@ class Difference(NamedTuple):
     interval: Interval
 
 
-class _Places(NamedTuple):
-    record: Path
-    details: Path
-    data: Path
-    outputs: list[Path]
-    """The folders that may hold its predictions."""
-
-
 def side_of_files(names: str, task: str, gold: Path, entities: Path | None) -> Side:
     """`names` is a file, or several between commas, or a pattern."""
     parts = [names] if Path(names).exists() else names.split(",")
@@ -68,14 +60,24 @@ def side_of_run(name: str, profile: str, split: str | None) -> Side:
     """`name` is RUN, PROFILE/RUN or a sweep's folder, and may end in seeds, as in @1,2."""
     parts = RUN.fullmatch(name)
     run, chosen_seeds = parts.group("run", "seeds") if parts else ("", None)
-    places = _places_of(run, profile)
-    if not places.record.is_file():
-        hint = f"there is no {places.record}"
+    if (sweep := Path(run).resolve()).joinpath("best.json").is_file():
+        record_file, details_file = sweep / "best.json", sweep / "best.npz"
+        artifacts, outputs = sweep.parent.parent, sorted(sweep.iterdir())
+    else:
+        other_profile, slash, stem = run.rpartition("/")
+        profile = other_profile if slash else profile
+        record_file = Path("reports", profile, "runs", f"{stem}.json")
+        details_file = Path("reports", profile, "details", f"{stem}.npz")
+        artifacts = Path("artifacts", profile)
+        outputs = [artifacts]
+    if not record_file.is_file():
+        hint = f"there is no {record_file}"
         if Path(name).is_file():
             hint = "a file of predictions needs --task and --gold"
         raise PointerlabError(f"{name} is not a finished run or sweep: {hint}")
-    record, by_split = read_record(places.record), read_details(places.details).tallies
-    split = split or _default_split(list(by_split))
+    record, by_split = read_record(record_file), read_details(details_file).tallies
+    if not split:
+        split = "test" if "test" in by_split else max(by_split, key=lambda own: in_order((own,), ("split",)))
     if split not in by_split:
         raise PointerlabError(f"{name} was tested on {', '.join(by_split)}, not on {split}")
     by_seed = by_split[split]
@@ -84,25 +86,8 @@ def side_of_run(name: str, profile: str, split: str | None) -> Side:
         raise PointerlabError(f"{run} has the seeds {list(by_seed)}, not {min(missing)}")
     tallies = [by_seed[seed] for seed in seeds]
     side = Side(record.scorer, record.data.get(f"{split}.txt", ""), tallies, [], [], split)
-    saved = [
-        folder / "predictions" / record.run / f"seed{seeds[0]}" / f"{split}.txt" for folder in places.outputs
-    ]
-    return _with_texts(side, places.data, list(filter(Path.is_file, saved)))
-
-
-def _places_of(run: str, profile: str) -> _Places:
-    if (sweep := Path(run).resolve()).joinpath("best.json").is_file():
-        data = sweep.parent.parent / "data"
-        return _Places(sweep / "best.json", sweep / "best.npz", data, sorted(sweep.iterdir()))
-    if "/" in run:
-        profile, _, run = run.rpartition("/")
-    reports, artifacts = Path("reports", profile), Path("artifacts", profile)
-    record, details = reports / "runs" / f"{run}.json", reports / "details" / f"{run}.npz"
-    return _Places(record, details, artifacts / "data", [artifacts])
-
-
-def _default_split(splits: list[str]) -> str:
-    return "test" if "test" in splits else max(splits, key=lambda name: in_order((name,), ("split",)))
+    saved = (folder / "predictions" / record.run / f"seed{seeds[0]}" / f"{split}.txt" for folder in outputs)
+    return _with_texts(side, artifacts / "data", list(filter(Path.is_file, saved)))
 
 
 def _with_texts(side: Side, data: Path, saved: list[Path]) -> Side:

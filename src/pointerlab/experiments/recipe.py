@@ -17,8 +17,6 @@ from pointerlab.geometry.models.config import AnyGeometryConfig
 from pointerlab.geometry.problems.base import ProblemName
 from pointerlab.training.config import TrainingConfig
 
-Values = dict[str, Any]
-
 GLMP_VARIANT = re.compile(r"glmp-k(\d+)(-no-h)?(-no-g)?")
 
 
@@ -39,7 +37,7 @@ class GeometryRecipe(Recipe):
     """To generate."""
 
 
-def parse_settings(pairs: Iterable[str]) -> Values:
+def parse_settings(pairs: Iterable[str]) -> dict[str, Any]:
     settings = {}
     for pair in pairs:
         key, equals, text = pair.partition("=")
@@ -62,7 +60,7 @@ def recipe_of(name: str, settings: Mapping[str, Any]) -> DialogueRecipe | Geomet
     if name not in models:
         raise PointerlabError(f"there is no model {name!r}; choose from {', '.join(models)}")
     kind = GeometryRecipe if name in GEOMETRY_MODELS else DialogueRecipe
-    values: Values = {"model": implied | {"name": name}, "training": {"epochs": 1, "batch_size": 32}}
+    values: dict[str, Any] = {"model": implied | {"name": name}, "training": {"epochs": 1, "batch_size": 32}}
     for key, value in *models[name].recipe.items(), *settings.items():
         block, _, field = key.rpartition(".")
         if not block and field not in kind.model_fields:

@@ -25,8 +25,8 @@ def score_file(task: str, gold: Path, predictions: Path, entities: Path | None =
     problem = PROBLEMS[task]
     points, truths = read_labelled(gold, problem)
     solutions = read_predictions(predictions, problem, points)
-    texts = ([problem.text(solution) for solution in part] for part in (truths, solutions))
-    return Scored(problem.tally(points, truths, solutions), next(texts), next(texts))
+    tally = problem.tally(points, truths, solutions)
+    return Scored(tally, list(map(problem.text, truths)), list(map(problem.text, solutions)))
 
 
 def _score_replies(task: str, gold: Path, predictions: Path, entities: Path | None) -> Scored:

@@ -34,10 +34,8 @@ def parse_space(options: Iterable[str]) -> Space:
                 f"--try takes each model or training parameter once, as in width=64,128, not {option!r}"
             )
         limits = RANGE.fullmatch(text)
-        values = [
-            parse_settings([f"_={part}"])["_"]
-            for part in (limits.groups()[:2] if limits else text.split(","))
-        ]
+        parts = limits.groups()[:2] if limits else text.split(",")
+        values = [parse_settings([f"_={part}"])["_"] for part in parts]
         if not all(isinstance(value, int | float | str | None) for value in values):
             raise PointerlabError(f"--try {option}: each value is a number or a word")
         try:
