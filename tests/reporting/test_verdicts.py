@@ -1,7 +1,7 @@
 import pytest
 
 from pointerlab.reporting.metrics import METRICS
-from pointerlab.reporting.published import is_quoted, published_figures
+from pointerlab.reporting.results import results_of
 
 
 @pytest.mark.parametrize(
@@ -32,8 +32,8 @@ def test_fail_is_worse_than_any_area(ours, published, verdict):
     assert METRICS["area"].verdict(ours, published) == verdict
 
 
-def test_every_published_cell_is_quoted_or_has_a_band():
-    cells = published_figures()
-    assert len(cells) == 296
-    assert sum(map(is_quoted, cells)) == 16
-    assert all(cell.metric in METRICS for cell in cells if not is_quoted(cell))
+def test_every_published_cell_is_quoted_or_has_a_band(profile):
+    profile.showing("all")
+    results = results_of(profile.plan, {})
+    assert results.verdict.value_counts().to_dict() == {"not_run": 280, "quoted": 16}
+    assert results[results.verdict == "not_run"].metric.isin(METRICS).all()

@@ -20,10 +20,8 @@ from pointerlab.reporting.consistency import report_faults
 from pointerlab.reporting.metrics import METRICS, is_within
 from pointerlab.reporting.outcome import Outcome, mean_of, numbers_in, spread_of
 from pointerlab.reporting.plan import Plan
-from pointerlab.reporting.published import published_figures
 from pointerlab.reporting.records import Score
-from pointerlab.reporting.results import figure_text, results_of
-from pointerlab.reporting.tables import count_verdicts
+from pointerlab.reporting.results import count_verdicts, figure_text, published_figures, results_of
 
 SEEDS_FOR_SPREAD = 3
 
@@ -79,11 +77,8 @@ def headlines(plan: Plan, outcomes: Mapping[str, Outcome]) -> str:
         figures = [figure_text(mean_of(own), METRICS[cell.metric].decimals) if own else "-" for own in scores]
         published = published_figures().get(cell) if plan.published != "none" else None
         rows.append([run, cell.split, cell.metric, *figures, published or "-"])
-    return str(
-        pd.DataFrame(rows, columns=["run", "test", "metric", "figure", "baseline", "paper"]).to_string(
-            index=False
-        )
-    )
+    summary = pd.DataFrame(rows, columns=["run", "test", "metric", "figure", "baseline", "paper"])
+    return str(summary.to_string(index=False))
 
 
 def _under_claim(claim: int, messages: Iterator[str]) -> Iterator[str]:
@@ -173,6 +168,5 @@ def _standing(plan: Plan) -> Iterator[str]:
     results = results_of(plan, planned)
     yield f"the baseline against the papers, in cells: {count_verdicts(results) or 'none'}"
     for verdict in ("short", "beats", "matches"):
-        for result in results:
-            if result.verdict == verdict:
-                yield f"{verdict}: {result.cell} is {figure_text(result.value)}, published {result.published}"
+        for result in results[results.verdict == verdict].itertuples():
+            yield f"{verdict}: {result.cell} is {figure_text(result.value)}, published {result.published}"

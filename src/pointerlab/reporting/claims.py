@@ -3,13 +3,14 @@
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from pointerlab.common.arrays import Array
 from pointerlab.common.tally import Tally
 from pointerlab.reporting.bootstrap import SAMPLES, Interval, redraw
 from pointerlab.reporting.cells import BABI_TASKS, Cell
 from pointerlab.reporting.evidence import Evidence
-from pointerlab.reporting.markdown import literal, table
+from pointerlab.reporting.markdown import literal, signed, table
 from pointerlab.reporting.metrics import METRICS
 from pointerlab.reporting.results import figure_text
 from pointerlab.reporting.scorers import summariser
@@ -77,47 +78,48 @@ METHOD = (
 def claims_markdown(evidence: Evidence) -> list[str]:
     rows = []
     for claim, comparisons in CLAIMS.items():
-        outcomes = [_tested(evidence, comparison) for comparison in comparisons]
-        if all(outcomes):
-            support = {row[-1] for row in outcomes}
+        tests = [_tested(evidence, comparison) for comparison in comparisons]
+        if all(tests):
+            support = {test["Supports it"] for test in tests}
             partly = "holds in part" if support == {"yes", "unclear"} else "does not hold"
             verdict = "holds" if support == {"yes"} else partly
-            heads = [[claim, f"**{verdict}**"], *[["", ""]] * (len(outcomes) - 1)]
-            rows += [head + row for head, row in zip(heads, outcomes, strict=True)]
+            rows += [{"Claim": claim, "Verdict": f"**{verdict}**"} | tests[0], *tests[1:]]
         elif evidence.plan.published == "all":
-            rows.append([claim, "not run", *[""] * 5])
-    header = ["Claim", "Verdict", "Measure", "System", "Against", "Difference [95% interval]", "Supports it"]
-    return ["## The papers' claims", METHOD, table(header, rows)] if rows else []
+            rows.append({"Claim": claim, "Verdict": "not run"})
+    return ["## The papers' claims", METHOD, table(pd.DataFrame(rows))] if rows else []
 
 
-def _tested(evidence: Evidence, comparison: Comparison) -> list[str]:
+def _tested(evidence: Evidence, comparison: Comparison) -> dict[str, str]:
     """Its part of a row, or nothing if a run is missing or the two had different tests."""
     metric, systems = comparison.metric, list(filter(None, (comparison.system, comparison.rival)))
     by_task: list[list[Array]] = []
     for index, task in enumerate(comparison.tasks):
-        sides = _tallies(evidence, [Cell(task, comparison.split, *system, metric) for system in systems])
-        if not sides:
-            return []
-        by_task.append(
-            [side[metric] for side in redraw(sides, summariser(evidence.scorers[task]), seed=index)]
-        )
+        runs = [evidence.run_of(Cell(task, comparison.split, *system, metric)) for system in systems]
+        if not (sides := _tallies(evidence, runs, comparison.split)):
+            return {}
+        redrawn = redraw(sides, summariser(evidence.outcomes[runs[0]].scorer), seed=index)
+        by_task.append([side[metric] for side in redrawn])
     means = np.array(by_task).mean(0)
-    ours, theirs = means[0], means[1] if comparison.rival else np.zeros(1)
-    interval, decimals = Interval.of(ours - theirs), METRICS[metric].decimals
+    interval = Interval.of(means[0] - means[1] if comparison.rival else means[0])
+    decimals = METRICS[metric].decimals
     gains = sorted(-end if METRICS[metric].lower_is_better else end for end in interval[1:])
-    difference, low, high = (f"{value:+z.{decimals}f}".replace("-", "−") for value in interval)
+    difference, low, high = (signed(value, decimals) for value in interval)
     shown = [
         f"{literal(model)} {figure_text(values[0], decimals)}"
-        for (model, _), values in zip(systems, (ours, theirs), strict=False)
+        for (model, _), values in zip(systems, means, strict=True)
     ]
-    support = "yes" if gains[0] > 0 else "no, the reverse" if gains[1] < 0 else "unclear"
-    return [comparison.measure, *[*shown, "0"][:2], f"{difference} [{low}, {high}]", support]
+    return {
+        "Measure": comparison.measure,
+        "System": shown[0],
+        "Against": shown[1] if comparison.rival else "0",
+        "Difference [95% interval]": f"{difference} [{low}, {high}]",
+        "Supports it": "yes" if gains[0] > 0 else "no, the reverse" if gains[1] < 0 else "unclear",
+    }
 
 
-def _tallies(evidence: Evidence, cells: list[Cell]) -> list[list[Tally]]:
-    runs = [str(evidence.measured[cell].run) if cell in evidence.measured else "" for cell in cells]
+def _tallies(evidence: Evidence, runs: list[str], split: str) -> list[list[Tally]]:
     if not set(runs) <= evidence.details.keys():
         return []
-    if len({evidence.plan.read_record(run).data.get(f"{cells[0].split}.txt") for run in runs}) > 1:
+    if len({evidence.plan.read_record(run).data.get(f"{split}.txt") for run in runs}) > 1:
         return []
-    return [list(evidence.details[run].tallies[cells[0].split].values()) for run in runs]
+    return [list(evidence.details[run].tallies[split].values()) for run in runs]

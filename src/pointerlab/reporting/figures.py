@@ -2,17 +2,18 @@
 
 import hashlib
 import json
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
 from pointerlab.geometry.problems import PROBLEMS
-from pointerlab.reporting.cells import Cell, in_order, is_our_ablation
+from pointerlab.reporting.cells import Cell
+from pointerlab.reporting.curves import read_curve
 from pointerlab.reporting.evidence import Evidence
 from pointerlab.reporting.metrics import METRICS
-from pointerlab.reporting.results import Result
 from pointerlab.reporting.tables import LABELS
 
 PICTURED_SIZES = {"hull": (50, 500), "delaunay": (10, 50), "tsp": (20, 50)}
@@ -48,6 +49,7 @@ class Figure:
 
 
 def figures_of(evidence: Evidence) -> list[Figure]:
+    crosses = "Crosses are published figures, in the colour of the same system."
     figures = [
         Figure(
             "memory",
@@ -68,8 +70,7 @@ def figures_of(evidence: Evidence) -> list[Figure]:
         Figure(
             "sizes",
             "Quality against n",
-            "Crosses are published figures, in the colour of the same system."
-            * (evidence.plan.published != "none"),
+            "" if evidence.plan.published == "none" else crosses,
             "lines",
             list(_by_size(evidence)),
         ),
@@ -93,42 +94,37 @@ def figures_of(evidence: Evidence) -> list[Figure]:
 
 def _memory(evidence: Evidence) -> dict[str, Any]:
     for model in "glmp-k3", "glmp-k1":
-        result = evidence.measured.get(Cell("smd", "test", model, "", "bleu"))
-        if result and result.run in evidence.details:
-            picture = evidence.details[result.run].pictures.get("test", {})
+        run = evidence.run_of(Cell("smd", "test", model, "", "bleu"))
+        if run in evidence.details:
+            picture = evidence.details[run].pictures.get("test", {})
             return {name: values.tolist() for name, values in picture.items()}
     return {}
 
 
-def _problems(evidence: Evidence) -> Iterator[tuple[str, str, list[Result]]]:
-    """Each geometry problem, its plotted metric, and the results in that metric on uniform points."""
-    for task in dict.fromkeys(cell.task for cell in evidence.measured):
-        if (problem := evidence.scorers[task]) in PROBLEMS:
-            metric = _plotted(evidence, task)
-            cells = [
-                cell for cell in evidence.measured if (cell.task, cell.metric) == (task, metric) and cell.size
-            ]
-            yield (
-                problem,
-                metric,
-                [evidence.measured[cell] for cell in cells if not is_our_ablation(cell.model)],
-            )
+def _plotted(results: pd.DataFrame) -> str:
+    metrics = list(results.metric)
+    return next((metric for metric in PLOTTED if metric in metrics), str(metrics[0]))
 
 
-def _plotted(evidence: Evidence, task: str) -> str:
-    metrics = [cell.metric for cell in evidence.measured if cell.task == task]
-    return next((metric for metric in PLOTTED if metric in metrics), metrics[0])
+def _problems(evidence: Evidence) -> Iterator[tuple[str, str, pd.DataFrame]]:
+    """Each geometry problem, its plotted metric, and its results on uniform points."""
+    for (_, scorer), results in evidence.measured.groupby(["task", "scorer"]):
+        if scorer in PROBLEMS:
+            yield scorer, _plotted(results), results[(results.n > 0) & ~results.our_ablation]
 
 
 def _shapes(evidence: Evidence) -> Iterator[dict[str, Any]]:
     """A row of panels for each problem, from the best pointer network at up to two sizes."""
     for problem, metric, results in _problems(evidence):
-        pointing = [r for r in results if r.cell.model.startswith("ptrnet") and r.run in evidence.details]
-        pointing.sort(key=lambda result: float(result.value or 0), reverse=METRICS[metric].lower_is_better)
-        best = {result.cell.size or 0: result for result in pointing}
-        for n in sorted(sorted(best, key=lambda n: (n in PICTURED_SIZES.get(problem, ()), n))[-2:]):
-            picture = evidence.details[str(best[n].run)].pictures.get(f"n{n}", {})
-            title = f"{PROBLEMS[problem].title}, n = {n}, trained on {best[n].cell.trained_on}"
+        pointing = results[results.model.str.startswith("ptrnet") & results.run.isin(evidence.details)]
+        ranked = pointing[pointing.metric == metric].sort_values(
+            "ours", ascending=not METRICS[metric].lower_is_better, kind="stable"
+        )
+        best = ranked.drop_duplicates("n", keep="last")
+        best["pictured"] = best.n.isin(PICTURED_SIZES.get(problem, ()))
+        for result in best.sort_values(["pictured", "n"]).tail(2).sort_values("n").itertuples():
+            picture = evidence.details[result.run].pictures.get(result.split, {})
+            title = f"{PROBLEMS[problem].title}, n = {result.n}, trained on {result.trained_on}"
             for index in range(len(picture) // 3):
                 parts = {
                     name: picture[f"{name}{index}"].tolist() for name in ("points", "truth", "prediction")
@@ -138,51 +134,51 @@ def _shapes(evidence: Evidence) -> Iterator[dict[str, Any]]:
 
 def _by_size(evidence: Evidence) -> Iterator[dict[str, Any]]:
     for problem, metric, results in _problems(evidence):
-        lines, marks = defaultdict(list), defaultdict[str, list[Any]](list)
-        for result in results:
-            cell, value, published = result.cell, float(result.value or 0), result.published
-            # The paper gives lengths, and our own gap says how long the shortest tours are.
-            length = evidence.measured.get(cell._replace(metric="tour_length"))
-            if length and length.published:
-                published = str(
-                    100 * (float(length.published) * (1 + value / 100) / float(length.value or 0) - 1)
-                )
-            lines[_system(cell)].append((cell.size, value))
-            marks[_system(cell)] += [(cell.size, round(float(published), 4))] if published else []
-        if any(len(points) > 1 for points in lines.values()):
+        points = results[results.metric == metric].merge(
+            results[results.metric == "tour_length"], "left", ["run", "split"], suffixes=("", "_length")
+        )
+        # The paper gives lengths, and our own gap says how long the shortest tours are.
+        gaps = 100 * (points.paper_length * (1 + points.ours / 100) / points.ours_length - 1)
+        points["paper"] = gaps.fillna(points.paper).round(4)
+        systems = points.groupby(points.cell.map(_system), sort=False)
+        lines = {system: _pairs(own, "n", "ours") for system, own in systems}
+        marks = {system: _pairs(own, "n", "paper") for system, own in systems}
+        if any(len(line) > 1 for line in lines.values()):
             title, label = PROBLEMS[problem].title, f"{METRICS[metric].label}, %"
             yield {"title": title, "x": "n", "y": label, "log": "x", "lines": lines, "marks": marks}
 
 
 def _system(cell: Cell) -> str:
-    if cell.trained_on in ("", cell.split[1:]):
+    if cell.trained_on in ("", str(cell.size)):
         return cell.model
-    teacher = cell.trained_on.removeprefix(f"{cell.split[1:]}-a")
-    return (
-        f"{cell.model}, taught by a{teacher}"
-        if teacher != cell.trained_on
-        else f"{cell.model}, on {cell.trained_on}"
-    )
+    if cell.trained_on.startswith(f"{cell.size}-a"):
+        return f"{cell.model}, taught by {cell.trained_on.partition('-')[2]}"
+    return f"{cell.model}, on {cell.trained_on}"
 
 
 def _curves(evidence: Evidence, kind: str) -> Iterator[dict[str, Any]]:
-    by_task = defaultdict(list)
-    for run, outcome in evidence.outcomes.items():
-        if not is_our_ablation(outcome.model):
-            place = in_order((outcome.model, outcome.trained_on), ("model", "trained_on"))
-            by_task[outcome.task].append((place, run))
-    for task in sorted(by_task, key=lambda task: in_order((task,), ("task",))):
-        metric = _plotted(evidence, task)
+    for (task, scorer), results in evidence.measured.groupby(["task", "scorer"]):
+        metric = _plotted(results)
         column, label = ("loss", "Loss") if kind == "loss" else (metric, METRICS[metric].label)
-        lines = {}
-        for _, run in sorted(by_task[task]):
-            if points := evidence.curve(run, kind, column):
-                lines[f"{evidence.outcomes[run].model} {evidence.outcomes[run].trained_on}".strip()] = points
+        log = "xy" if kind == "loss" else "x"
+        runs = results[~results.our_ablation].drop_duplicates("run")
+        lines = {
+            f"{run.model} {run.trained_on}".strip(): points
+            for run in runs.sort_values(["model", "trained_on", "run"]).itertuples()
+            if (points := _curve(evidence, run.run, kind, column))
+        }
         if lines:
-            title, log = _title(evidence, task), "xy" if kind == "loss" else "x"
+            title = PROBLEMS[scorer].title if scorer in PROBLEMS else LABELS["task"].get(task, task)
             yield {"title": title, "x": "CPU seconds", "y": label, "log": log, "lines": lines, "marks": {}}
 
 
-def _title(evidence: Evidence, task: str) -> str:
-    problem = PROBLEMS.get(evidence.scorers[task])
-    return problem.title if problem else LABELS["task"].get(task, task)
+def _curve(evidence: Evidence, run: str, kind: str, column: str) -> list[list[float]]:
+    """The first seed's CPU seconds, taken as even over its steps, and one column. Empty for a solver."""
+    outcome, curve = evidence.outcomes[run], read_curve(getattr(evidence.plan.files(run), kind))
+    curve = curve[curve.seed == outcome.seeds[0]]
+    curve["seconds"] = outcome.train_seconds[0] * curve.step / curve.step.max()
+    return _pairs(curve, "seconds", column) if column in curve else []
+
+
+def _pairs(points: pd.DataFrame, x: str, y: str) -> list[list[float]]:
+    return list(points[[x, y]].dropna().to_numpy(object).tolist())

@@ -1,25 +1,22 @@
 """Which cells each table holds, and along which axes, as the papers print them."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Literal
 
-from pointerlab.reporting.cells import (
-    ABLATIONS,
-    BABI_TASKS,
-    FURTHER_SPLITS,
-    LISTED_FIRST,
-    Cell,
-    is_our_ablation,
-)
+import pandas as pd
+
+from pointerlab.reporting.cells import ABLATIONS, BABI_TASKS, FURTHER_SPLITS
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class Layout:
     title: str
-    caption: str
-    holds: Callable[[Cell], bool]
-    rows: tuple[str, ...]
-    columns: tuple[str, ...]
+    caption: str = ""
+    tasks: tuple[str, ...] = ()
+    where: str = ""
+    """A pandas query that selects among the results of `tasks`."""
+    rows: tuple[str, ...] = ("split", "model", "trained_on")
+    columns: tuple[str, ...] = ("metric",)
     """Both axes name fields of `Cell`."""
     bracketed: str | None = None
     """A metric that follows the main one in brackets."""
@@ -28,64 +25,70 @@ class Layout:
     left_out: tuple[str, ...] = ()
     """Metrics that it holds, but leaves to `results.csv`."""
 
+    @property
+    def cost_place(self) -> Literal["row", "column", "entry"]:
+        """The cost stands once for each run: after its row, under its column, or else in its entry."""
+        if self.columns == ("metric",):
+            return "row"
+        return "column" if self.rows in (("metric",), ("split",)) else "entry"
 
-def _as_in_the_papers(cell: Cell) -> bool:
-    is_their_test = cell.split in ("test", "oov") or cell.size is not None
-    return is_their_test and not is_our_ablation(cell.model) and cell.metric != "ungrounded_rate"
-
-
-def _restaurants(title: str, *tasks: str) -> Layout:
-    return Layout(
-        title=title,
-        caption="Response accuracy (dialogue accuracy), in percent. OOV dialogues have unseen entities.",
-        holds=lambda cell: (
-            cell.task in tasks
-            and cell.metric in ("response_accuracy", "dialogue_accuracy")
-            and cell.model not in ABLATIONS
-            and _as_in_the_papers(cell)
-        ),
-        rows=("split", "task"),
-        columns=("model", "trained_on"),
-        bracketed="dialogue_accuracy",
-    )
+    def select(self, results: pd.DataFrame) -> pd.DataFrame:
+        held = results[results.task.isin(self.tasks)]
+        return held.query(self.where, engine="python") if len(held) else held
 
 
-def _shapes(title: str, task: str, caption: str) -> Layout:
-    return Layout(
-        title=title,
-        caption=caption,
-        holds=lambda cell: cell.task == task and _as_in_the_papers(cell),
-        rows=("split", "model", "trained_on"),
-        columns=("metric",),
-    )
+IN_THE_PAPERS = "(split in ('test', 'oov') or n > 0) and not our_ablation and metric != 'ungrounded_rate'"
+FURTHER = f"model.str.startswith('glmp-plus') or split in {FURTHER_SPLITS} or metric == 'ungrounded_rate'"
+FURTHER_CAPTION = (
+    "An ungrounded reply names an entity that is in neither the KB nor the history. `shuffled` is the test "
+    "with each KB's lines in random order. `no-` in a name says what that run leaves out."
+)
 
-
-def _tours(title: str, task: str, solvers: str = "") -> Layout:
-    return Layout(
-        title=title,
-        caption=(
-            "Mean tour length; lower is better. In brackets: the gap to the shortest tour, in percent. "
-            "`a1` is greedy edges with 2-opt on the open path, `a2` the best nearest-neighbour tour with "
-            f"2-opt, and `a3` Christofides with a greedy matching and 2-opt.{solvers}"
-        ),
-        holds=lambda cell: (
-            cell.task == task and cell.metric in ("tour_length", "gap") and _as_in_the_papers(cell)
-        ),
-        rows=("split", "trained_on"),
-        columns=("model",),
-        bracketed="gap",
-    )
+BABI = Layout(
+    "bAbI dialogue (Wu et al. 2019)",
+    "Response accuracy (dialogue accuracy), in percent. OOV dialogues have unseen entities.",
+    tasks=BABI_TASKS,
+    where=f"{IN_THE_PAPERS} and metric in ('response_accuracy', 'dialogue_accuracy') "
+    f"and model not in {ABLATIONS}",
+    rows=("split", "task"),
+    columns=("model", "trained_on"),
+    bracketed="dialogue_accuracy",
+)
+HULL = Layout(
+    "Convex hull (Vinyals et al. 2015)",
+    "In percent. Accuracy counts exactly right polygons. Area is the share of the true hull covered, "
+    "or FAIL when over 1% of a seed's polygons are not simple.",
+    tasks=("hull",),
+    where=IN_THE_PAPERS,
+)
+DELAUNAY = Layout(
+    "Delaunay triangulation (Vinyals et al. 2015)",
+    "In percent. Accuracy counts exactly right triangulations. Coverage is the share of true triangles "
+    "found, and precision the share of predicted triangles that are true.",
+    tasks=("delaunay",),
+    where=IN_THE_PAPERS,
+)
+TOURS = Layout(
+    "Tours of generated points",
+    "Mean tour length; lower is better. In brackets: the gap to the shortest tour, in percent. "
+    "`a1` is greedy edges with 2-opt on the open path, `a2` the best nearest-neighbour tour with "
+    "2-opt, and `a3` Christofides with a greedy matching and 2-opt.",
+    tasks=("sim-tsp",),
+    where=f"{IN_THE_PAPERS} and metric in ('tour_length', 'gap')",
+    rows=("split", "trained_on"),
+    columns=("model",),
+    bracketed="gap",
+)
 
 
 def _our_pointer(title: str, task: str, caption: str, bracketed: str, *left_out: str) -> Layout:
     return Layout(
-        title=f"Our {title}: other point sets and ablations",
-        caption=(
-            f"{caption} Clustered sets have five tight clusters, and stretched ones are 20 times as long as "
-            "wide. `raw` has the network read raw coordinates, and `best` is the best single feature with no "
-            "network."
-        ),
-        holds=lambda cell: cell.task == task and cell.model.startswith("ptrnet-plus"),
+        f"Our {title}: other point sets and ablations",
+        f"{caption} Clustered sets have five tight clusters, and stretched ones are 20 times as long as "
+        "wide. `raw` has the network read raw coordinates, and `best` is the best single feature with no "
+        "network.",
+        tasks=(task,),
+        where="model.str.startswith('ptrnet-plus')",
         rows=("split",),
         columns=("model", "trained_on"),
         bracketed=bracketed,
@@ -93,89 +96,62 @@ def _our_pointer(title: str, task: str, caption: str, bracketed: str, *left_out:
     )
 
 
-def _is_further_dialogue_cell(cell: Cell) -> bool:
-    return (
-        cell.model.startswith("glmp-plus") or cell.split in FURTHER_SPLITS or cell.metric == "ungrounded_rate"
-    )
-
-
-def _is_ablation_cell(cell: Cell) -> bool:
-    measures = {(task, "oov", "response_accuracy") for task in BABI_TASKS} | {("smd", "test", "entity_f1")}
-    return cell.model in ("glmp-k1", *ABLATIONS) and (cell.task, cell.split, cell.metric) in measures
-
-
-HULL_CAPTION = (
-    "In percent. Accuracy counts exactly right polygons. Area is the share of the true hull covered, "
-    "or FAIL when over 1% of a seed's polygons are not simple."
-)
-DELAUNAY_CAPTION = (
-    "In percent. Accuracy counts exactly right triangulations. Coverage is the share of true triangles "
-    "found, and precision the share of predicted triangles that are true."
-)
-
-FURTHER_CAPTION = (
-    "An ungrounded reply names an entity that is in neither the KB nor the history. `shuffled` is the test "
-    "with each KB's lines in random order. `no-` in a name says what that run leaves out."
-)
-
 LAYOUTS = (
-    _restaurants("bAbI dialogue (Wu et al. 2019)", *BABI_TASKS),
+    BABI,
     Layout(
-        title="Stanford multi-domain dialogue, SMD (Wu et al. 2019)",
-        caption=(
-            "On the test set, from 0 to 100. Entity F1 is the mean over replies, as in the authors' program. "
-            "Invented entities is the share of replies that name an entity among those that should name none."
-        ),
-        holds=lambda cell: (
-            (cell.task, cell.split) == ("smd", "test")
-            and not cell.metric.startswith("human_")
-            and cell.model not in ABLATIONS
-            and _as_in_the_papers(cell)
-        ),
+        "Stanford multi-domain dialogue, SMD (Wu et al. 2019)",
+        "On the test set, from 0 to 100. Entity F1 is the mean over replies, as in the authors' program. "
+        "Invented entities is the share of replies that name an entity among those that should name none.",
+        tasks=("smd",),
+        where=f"{IN_THE_PAPERS} and split == 'test' and not metric.str.startswith('human_') "
+        f"and model not in {ABLATIONS}",
         rows=("metric",),
         columns=("model", "trained_on"),
     ),
     Layout(
-        title="Human ratings on SMD (Wu et al. 2019)",
-        caption="From 1 to 5.",
-        holds=lambda cell: cell.metric.startswith("human_"),
+        "Human ratings on SMD (Wu et al. 2019)",
+        "From 1 to 5.",
+        tasks=("smd",),
+        where="metric.str.startswith('human_')",
         rows=("metric",),
         columns=("model",),
     ),
     Layout(
-        title="GLMP ablations (Wu et al. 2019)",
-        caption=(
-            "`no-h` writes no encoder states to memory, and `no-g` does not scale memory by the global "
-            "pointer. In brackets: the change from `glmp-k1`."
-        ),
-        holds=_is_ablation_cell,
+        "GLMP ablations (Wu et al. 2019)",
+        "`no-h` writes no encoder states to memory, and `no-g` does not scale memory by the global "
+        "pointer. In brackets: the change from `glmp-k1`.",
+        tasks=(*BABI_TASKS, "smd"),
+        where=f"model in {('glmp-k1', *ABLATIONS)} and ("
+        "(task != 'smd' and split == 'oov' and metric == 'response_accuracy') or "
+        "(task == 'smd' and split == 'test' and metric == 'entity_f1'))",
         rows=("model", "trained_on"),
         columns=("task", "split", "metric"),
         reference="glmp-k1",
     ),
-    _shapes("Convex hull (Vinyals et al. 2015)", "hull", HULL_CAPTION),
-    _shapes("Delaunay triangulation (Vinyals et al. 2015)", "delaunay", DELAUNAY_CAPTION),
-    _tours(
-        "Travelling salesman (Vinyals et al. 2015)",
-        "tsp",
-        " They are our stand-ins for three programs that the paper found on the web. "
+    HULL,
+    DELAUNAY,
+    replace(
+        TOURS,
+        title="Travelling salesman (Vinyals et al. 2015)",
+        caption=f"{TOURS.caption} They are our stand-ins for three programs that the paper found on the web. "
         "A model trained on `50-a1` learned from the tours of `a1`. "
         "At n = 100 the gap is to the best known tour.",
+        tasks=("tsp",),
     ),
-    _restaurants("Simulated restaurant dialogues", "sim-restaurants"),
+    replace(BABI, title="Simulated restaurant dialogues", tasks=("sim-restaurants",)),
     Layout(
-        title="Restaurant dialogues: other KBs and ablations",
-        caption=f"In percent. {FURTHER_CAPTION} `tenfold` has ten times as many restaurants in each KB.",
-        holds=lambda cell: cell.task in (*BABI_TASKS, "sim-restaurants") and _is_further_dialogue_cell(cell),
+        "Restaurant dialogues: other KBs and ablations",
+        f"In percent. {FURTHER_CAPTION} `tenfold` has ten times as many restaurants in each KB.",
+        tasks=(*BABI_TASKS, "sim-restaurants"),
+        where=FURTHER,
         rows=("task", "model", "split"),
-        columns=("metric",),
     ),
     Layout(
-        title="Our model of SMD: greedy decoding, other KBs and ablations",
-        caption=f"{FURTHER_CAPTION} A figure with no SD is from one seed.",
-        holds=lambda cell: cell.task == "smd" and _is_further_dialogue_cell(cell),
+        "Our model of SMD: greedy decoding, other KBs and ablations",
+        f"{FURTHER_CAPTION} A figure with no SD is from one seed.",
+        tasks=("smd",),
+        where=FURTHER,
         rows=("model", "split"),
-        columns=("metric",),
         left_out=("schedule_f1", "weather_f1", "navigation_f1", "response_accuracy"),
     ),
     _our_pointer(
@@ -203,22 +179,12 @@ LAYOUTS = (
         "and stretched sets too.",
         "gap",
     ),
-    _shapes("Convex hulls of generated points", "sim-hull", HULL_CAPTION),
-    _shapes("Delaunay triangulations of generated points", "sim-delaunay", DELAUNAY_CAPTION),
-    _tours("Tours of generated points", "sim-tsp"),
+    replace(HULL, title="Convex hulls of generated points", tasks=("sim-hull",)),
+    replace(DELAUNAY, title="Delaunay triangulations of generated points", tasks=("sim-delaunay",)),
+    TOURS,
 )
-
-LAID_OUT = LISTED_FIRST["task"]
-
-
-def own_layout(title: str) -> Layout:
-    return replace(REMAINDER, title=title, caption="", rows=("split", "model", "trained_on"))
-
-
 REMAINDER = Layout(
-    title="Other results",
-    caption="Figures that have no place in another table.",
-    holds=lambda cell: True,
+    "Other results",
+    "Figures that have no place in another table.",
     rows=("task", "split", "model", "trained_on"),
-    columns=("metric",),
 )

@@ -1,8 +1,8 @@
 """The little Markdown that the report needs."""
 
 import re
-from collections.abc import Sequence
 
+import pandas as pd
 from markdown_it import MarkdownIt
 
 from pointerlab.reporting.results import one_line
@@ -23,8 +23,13 @@ def plain(text: str) -> str:
     return re.sub(r"[\\`*_\[\]<>&|~$@#:]", r"\\\g<0>", one_line(text))
 
 
-def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+def signed(difference: float, decimals: int) -> str:
+    return f"{difference:+z.{decimals}f}".replace("-", "−")
+
+
+def table(texts: pd.DataFrame) -> str:
     """Columns that are empty in every row are left out."""
-    filled = [column for column in range(len(header)) if any(row[column] for row in rows)]
-    lines = [header, ["---"] * len(header), *rows]
-    return "\n".join("| " + " | ".join(line[column] for column in filled) + " |" for line in lines)
+    texts = texts.fillna("")
+    texts = texts.loc[:, (texts != "").any()]
+    lines = [texts.columns, ["---"] * len(texts.columns), *texts.to_numpy()]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)

@@ -10,10 +10,11 @@ from pointerlab.reporting.evidence import Evidence
 from pointerlab.reporting.figures import Figure, figures_of
 from pointerlab.reporting.latex import latex_of
 from pointerlab.reporting.markdown import literal
+from pointerlab.reporting.outcome import mean_of
 from pointerlab.reporting.page import page_of
 from pointerlab.reporting.plan import Plan
-from pointerlab.reporting.results import results_table
-from pointerlab.reporting.tables import cost_blocks, introduction, table_blocks
+from pointerlab.reporting.results import results_csv
+from pointerlab.reporting.tables import band_blocks, cost_blocks, introduction, table_blocks
 
 RESULTS_FILE, PAGE_FILE = "results.csv", "index.html"
 LINKS = (
@@ -38,21 +39,18 @@ def render_report(evidence: Evidence, svg_of: Callable[[Figure], str]) -> dict[s
     """The text of each file, by its path in the folder."""
     plan, results, figures = evidence.plan, evidence.results, figures_of(evidence)
     images = {figure.file: svg_of(figure) for figure in figures}
-    opening = [
-        f"# Results of the {literal(plan.profile)} profile",
-        *introduction(plan, results, evidence.outcomes),
-    ]
-    claims, tables = claims_markdown(evidence), table_blocks(plan, results, evidence.outcomes)
+    opening = [f"# Results of the {literal(plan.profile)} profile", *introduction(evidence)]
+    claims, tables = claims_markdown(evidence), table_blocks(results)
     pictures = [
         block
         for figure in figures
         for block in (f"## {figure.title}", figure.caption, f"![{figure.title}]({figure.file})")
     ]
-    beside_papers = any(result.published and result.run for result in results)
+    beside_papers = any(evidence.measured.published)
     recipes = [files(__package__).joinpath("recipes.md").read_text("utf-8").strip()] if beside_papers else []
-    costs = cost_blocks(results, evidence.outcomes)
+    costs = band_blocks(results) + cost_blocks(evidence.runs)
     return {
-        RESULTS_FILE: results_table(results, evidence.outcomes).to_csv(index=False, lineterminator="\n"),
+        RESULTS_FILE: results_csv(results),
         "metrics.json": _headlines_json(evidence),
         "tables.md": _joined(*opening, *tables, *costs),
         "tables.tex": latex_of(_joined(*opening, *claims, *tables, *costs)),
@@ -71,9 +69,9 @@ def _joined(*blocks: str) -> str:
 
 def _headlines_json(evidence: Evidence) -> str:
     """One figure for each run, because `dvc metrics show` gives each number a column."""
-    chosen = evidence.plan.headlines
-    cells = {run: own.headline for run, own in evidence.outcomes.items() if chosen is None or run in chosen}
-    headlines = {
-        run: {cell.split: {cell.metric: evidence.measured[cell].value}} for run, cell in cells.items()
-    }
+    chosen, headlines = evidence.plan.headlines, {}
+    for run, outcome in evidence.outcomes.items():
+        if chosen is None or run in chosen:
+            cell = outcome.headline
+            headlines[run] = {cell.split: {cell.metric: mean_of(outcome.cells()[cell])}}
     return json.dumps(headlines, indent=1) + "\n"

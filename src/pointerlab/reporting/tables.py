@@ -1,20 +1,16 @@
 """Markdown: every result in its table, then what each run cost."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
-from itertools import chain
-from typing import get_args
+from typing import Any
 
-from pointerlab.reporting.cells import BABI_TASKS, FURTHER_SPLITS, POINT_SPLITS, in_order
-from pointerlab.reporting.layouts import LAID_OUT, LAYOUTS, REMAINDER, Layout, own_layout
-from pointerlab.reporting.markdown import literal, plain, table
-from pointerlab.reporting.metrics import METRICS, Verdict
-from pointerlab.reporting.outcome import Outcome
-from pointerlab.reporting.plan import Plan
-from pointerlab.reporting.results import Result, figure_text
+import pandas as pd
 
-Position = tuple[str, ...]
+from pointerlab.reporting.cells import BABI_TASKS, FURTHER_SPLITS, LISTED_FIRST, POINT_SPLITS
+from pointerlab.reporting.evidence import Evidence
+from pointerlab.reporting.layouts import LAYOUTS, REMAINDER, Layout
+from pointerlab.reporting.markdown import literal, plain, signed, table
+from pointerlab.reporting.metrics import METRICS
+from pointerlab.reporting.results import CELL, count_verdicts, figure_text
 
 HEADINGS = {
     "task": "Task",
@@ -38,118 +34,126 @@ LEGEND = (
 )
 
 
-def introduction(plan: Plan, results: list[Result], outcomes: Mapping[str, Outcome]) -> list[str]:
+def introduction(evidence: Evidence) -> list[str]:
+    plan, results, runs = evidence.plan, evidence.results, evidence.runs
     blocks = ["Generated from the metric files in `runs/`. Several seeds are given as mean ± SD."]
     if plan.published == "none":
         blocks[0] += " The data is synthetic, so these figures compare with no outside result."
-    elif results:
+    elif len(results):
         blocks.append(f"Cells by verdict: {count_verdicts(results)}.")
-    if outdated := sum(run in plan.outdated for run in outcomes):
+    if outdated := runs.outdated.sum():
         blocks.append(
-            f"{OUTDATED} marks a figure of an outdated run ({outdated} of {len(outcomes)}). It comes from "
+            f"{OUTDATED} marks a figure of an outdated run ({outdated} of {len(runs)}). It comes from "
             "the commit in the table of costs, and today's code or parameters may not give it again."
         )
-    if unfinished := sorted(plan.runs.keys() - outcomes.keys()):
+    if unfinished := sorted(plan.runs.keys() - set(runs.run)):
         blocks.append(f"Planned, but with no results: {', '.join(map(literal, unfinished))}.")
     return blocks
 
 
-def table_blocks(plan: Plan, results: list[Result], outcomes: Mapping[str, Outcome]) -> list[str]:
-    blocks, shown = [], set[Result]()
+def table_blocks(results: pd.DataFrame) -> list[str]:
+    blocks, rest = [], results
     for layout in LAYOUTS:
-        held = [result for result in results if layout.holds(result.cell)]
-        if any(result.cell.model != layout.reference for result in held):
-            blocks += _section(layout, [r for r in held if r.cell.metric not in layout.left_out], outcomes)
-            shown.update(held)
+        held = layout.select(results)
+        if (held.model != layout.reference).any():
+            blocks += _section(layout, held[~held.metric.isin(layout.left_out)])
+            rest = rest.drop(held.index, errors="ignore")
     # A data set that is in none of the papers' tables has one of its own.
-    titles = {own.task: own.title for own in outcomes.values() if own.task not in LAID_OUT}
-    for task, title in titles.items():
-        held = [result for result in results if result.cell.task == task and result not in shown]
-        blocks += _section(own_layout(plain(title)), held, outcomes) if held else []
-        shown.update(held)
-    if remainder := [result for result in results if result not in shown]:
-        blocks += _section(REMAINDER, remainder, outcomes)
-    if blocks and any(result.published for result in results):
+    is_known = rest.task.isin(LISTED_FIRST["task"])
+    for _, held in rest[~is_known].groupby("task"):
+        blocks += _section(Layout(plain(held.title.iloc[0])), held)
+    if is_known.any():
+        blocks += _section(REMAINDER, rest[is_known])
+    if any(results.published):
         blocks[1] += f" {LEGEND}"
     return blocks
 
 
-def cost_blocks(results: list[Result], outcomes: Mapping[str, Outcome]) -> list[str]:
-    blocks = []
-    if bands := _bands(results):
-        blocks += ["## Bands", "How far from the paper's figure ours may lie and still match.", bands]
-    if outcomes:
-        hours = sum(sum(outcome.train_seconds) for outcome in outcomes.values()) / 3600
-        caption = (
-            "CPU time to train one seed, dev evaluations included, or for a solver to do all its tests. "
-            f"All seeds of all runs took {hours:.2f} CPU hours."
-        )
-        blocks += ["## Cost", caption, _costs(outcomes)]
-    return blocks
+def _section(layout: Layout, results: pd.DataFrame) -> list[str]:
+    if results.empty:
+        return []
+    rows, columns = list(layout.rows), list(layout.columns)
+    notes = {cause: f"\\[{number}\\]" for number, cause in enumerate(filter(None, results.cause.unique()), 1)}
+    if rows == ["split", "trained_on"]:
+        results = _with_solvers_repeated(results)
+    results = results.assign(note=results.cause.map(notes | {"": ""}))
+    entries = _entries(layout, results).unstack(columns).sort_index().sort_index(axis="columns")
+    headings = [", ".join(filter(None, labels)) for labels in _labels(entries.columns.to_frame()).to_numpy()]
+    row_labels = _labels(entries.index.to_frame()).rename(columns=HEADINGS)
+    grid = pd.concat([row_labels, entries.set_axis(headings, axis="columns")], axis="columns")
+    if layout.cost_place == "row":
+        grid["Cost"] = _costs(results, rows)
+    grid = grid.reset_index(drop=True)
+    if layout.cost_place == "column" and any(results.run):
+        grid.loc[len(grid)] = ["Cost", *_costs(results, columns)]
+    footnotes = [f"{note} {plain(cause)}" for cause, note in notes.items()]
+    return [f"## {layout.title}", layout.caption, table(grid), *footnotes]
 
 
-def count_verdicts(results: list[Result]) -> str:
-    counts = Counter(result.verdict for result in results)
-    return ", ".join(
-        f"{_words(verdict)} {counts[verdict]}" for verdict in get_args(Verdict) if counts[verdict]
-    )
-
-
-def _words(verdict: Verdict) -> str:
-    return verdict.replace("_", " ")
-
-
-def _section(layout: Layout, results: list[Result], outcomes: Mapping[str, Outcome]) -> list[str]:
-    grid: dict[Position, dict[Position, list[Result]]] = defaultdict(lambda: defaultdict(list))
-    for result in results:
-        row, column = (
-            tuple(getattr(result.cell, field) for field in axis) for axis in (layout.rows, layout.columns)
-        )
-        grid[row][column].append(result)
-    if layout.rows == ("split", "trained_on"):
-        _repeat_untrained_solvers(grid)
-    columns = sorted(
-        {key for row in grid.values() for key in row}, key=lambda key: in_order(key, layout.columns)
-    )
-    references = next((grid[row] for row in grid if row[0] == layout.reference), {})
-    rows = sorted(grid, key=lambda key: in_order(key, layout.rows))
-    causes = list(dict.fromkeys(result.cause for result in results if result.cause))
-    # The cost stands once for each run: under its column, after its row, or else in its entry.
-    by_column, by_row = layout.rows in (("metric",), ("split",)), layout.columns == ("metric",)
-
-    def entry(row: Position, column: Position) -> str:
-        held = grid[row].get(column, [])
-        cost = "" if by_column or by_row else _cost(held, outcomes)
-        return _entry(layout, held, references.get(column, []), causes, cost)
-
-    header = [HEADINGS[field] for field in layout.rows]
-    header += [", ".join(filter(None, map(_label, layout.columns, column))) for column in columns]
-    lines = [[*map(_label, layout.rows, row), *(entry(row, column) for column in columns)] for row in rows]
-    if by_row:
-        header.append("Cost")
-        lines = [
-            [*line, _cost(chain(*grid[row].values()), outcomes)]
-            for line, row in zip(lines, rows, strict=True)
-        ]
-    if by_column and any(result.run for result in results):
-        lines.append(
-            ["Cost", *(_cost(chain(*(grid[row].get(key, []) for row in rows)), outcomes) for key in columns)]
-        )
-    notes = [f"\\[{number}\\] {plain(cause)}" for number, cause in enumerate(causes, 1)]
-    return [f"## {layout.title}", layout.caption, table(header, lines), *notes]
-
-
-def _cost(results: Iterable[Result], outcomes: Mapping[str, Outcome]) -> str:
-    return next((f"{outcomes[result.run].seconds_per_seed():,.0f} s" for result in results if result.run), "")
-
-
-def _repeat_untrained_solvers(grid: dict[Position, dict[Position, list[Result]]]) -> None:
+def _with_solvers_repeated(results: pd.DataFrame) -> pd.DataFrame:
     """As in the paper, the classical solvers stand beside every model that was tested on the same n."""
-    for split, trained_on in [row for row in grid if not row[1]]:
-        if trained := [row for row in grid if row[0] == split and row[1]]:
-            solvers = grid.pop((split, trained_on))
-            for row in trained:
-                grid[row] = solvers | grid[row]
+    rows = results.loc[results.trained_on != "", ["split", "trained_on"]].drop_duplicates()
+    is_repeated = (results.trained_on == "") & results.split.isin(rows.split)
+    repeated = results[is_repeated].drop(columns="trained_on").merge(rows, on="split")
+    return pd.concat([results[~is_repeated], repeated], ignore_index=True).drop_duplicates(CELL)
+
+
+def _entries(layout: Layout, results: pd.DataFrame) -> pd.Series:
+    """The text at each row and column: our figures, the paper's, and the verdicts, a line each."""
+    place = [*layout.rows, *layout.columns]
+    texts = results[[*place, "published", "verdict", "note"]]
+    texts["figure"] = [_our_figure(result) for result in results.itertuples()]
+    texts["verdict"] = texts.verdict.replace({"new": "", "not_run": "not run"})
+    for part in "verdict", "note":
+        texts.loc[texts.duplicated([*place, part]), part] = ""
+    for part in "figure", "published", "verdict":
+        texts.loc[(results.metric == layout.bracketed) & (texts[part] != ""), part] = "(" + texts[part] + ")"
+    if layout.reference:
+        texts["figure"] += _changes(layout, results, "ours")
+        texts["published"] += _changes(layout, results, "paper")
+    entries = texts.groupby(place).agg(lambda parts: _joined(" ", *parts))
+    if layout.cost_place == "entry":
+        entries["cost"] = _costs(results, place)
+    return entries.apply(_entry, axis="columns")
+
+
+def _entry(texts: pd.Series) -> str:
+    if not texts.figure:
+        return f"{texts.verdict}<br>paper {texts.published}"
+    paper = f"paper {texts.published}" if texts.published else ""
+    verdict = _joined(" ", texts.verdict, texts.note)
+    return _joined("<br>", f"**{texts.figure}**", paper, _joined(", ", verdict, texts.get("cost", "")))
+
+
+def _our_figure(result: Any) -> str:
+    if not result.run:
+        return ""
+    decimals = METRICS[result.metric].decimals
+    figure = _joined(" ± ", figure_text(result.value, decimals), figure_text(result.std, decimals))
+    return figure + OUTDATED if result.outdated else figure
+
+
+def _changes(layout: Layout, results: pd.DataFrame, side: str) -> list[str]:
+    """How far each figure is from the reference model's in the same column."""
+    is_reference = results.model == layout.reference
+    columns = [results[field] for field in layout.columns]
+    references = results[side].where(is_reference).groupby(columns).transform("first")
+    changes = (results[side] - references).mask(is_reference)
+    return ["" if pd.isna(change) else f" ({signed(change, 2)})" for change in changes]
+
+
+def _costs(results: pd.DataFrame, fields: list[str]) -> pd.Series:
+    by_group = results.groupby(fields).train_seconds.first()
+    return by_group.map(lambda seconds: "" if pd.isna(seconds) else f"{seconds:,.0f} s")
+
+
+def _joined(separator: str, *parts: str) -> str:
+    return separator.join(filter(None, parts))
+
+
+def _labels(names: pd.DataFrame) -> pd.DataFrame:
+    """Fields of `Cell`, as the tables show them."""
+    return names.astype(str).apply(lambda column: column.map(lambda name: _label(column.name, name)))
 
 
 def _label(field: str, name: str) -> str:
@@ -158,79 +162,31 @@ def _label(field: str, name: str) -> str:
     return LABELS.get(field, {}).get(name) or literal(name)
 
 
-def _entry(
-    layout: Layout, results: list[Result], references: list[Result], causes: list[str], cost: str
-) -> str:
-    """One table cell: our figures, the paper's, and the verdicts with the cost, a line each."""
-    if not results:
-        return ""
-    measured = [result for result in results if result.value is not None]
-    published = [result for result in results if result.published is not None]
-    ours = _paired(layout, {result: _our_figure(result) for result in measured})
-    theirs = _paired(layout, {result: str(result.published) for result in published})
-    if references and references != results:
-        ours += _change(results[0].value, references[0].value)
-        theirs += _change(results[0].published, references[0].published)
-    if not measured:
-        return f"{_words(results[0].verdict)}<br>paper {theirs}"
-    verdicts = _paired(layout, {result: _words(result.verdict) for result in published})
-    if len({result.verdict for result in published}) == 1:
-        verdicts = _words(published[0].verdict)
-    for cause in dict.fromkeys(result.cause for result in results if result.cause):
-        verdicts += f" \\[{causes.index(cause) + 1}\\]"
-    lines = f"**{ours}**", published and f"paper {theirs}", ", ".join(filter(None, (verdicts, cost)))
-    return "<br>".join(str(line) for line in lines if line)
-
-
-def _paired(layout: Layout, texts: dict[Result, str]) -> str:
-    return " ".join(
-        f"({text})" if result.cell.metric == layout.bracketed else text for result, text in texts.items()
-    )
-
-
-def _our_figure(result: Result) -> str:
-    decimals = METRICS[result.cell.metric].decimals
-    parts = (figure_text(part, decimals) for part in (result.value, result.std) if part is not None)
-    return " ± ".join(parts) + (OUTDATED if result.outdated else "")
-
-
-def _change(figure: float | str | None, reference: float | str | None) -> str:
-    if figure is None or reference is None:
-        return ""
-    return f" ({float(figure) - float(reference):+z.2f})".replace("-", "−")
-
-
-def _bands(results: list[Result]) -> str:
-    judged = {result.cell.metric for result in results if result.published and result.value is not None}
+def band_blocks(results: pd.DataFrame) -> list[str]:
+    judged = set(results.query("run != '' and published != ''").metric)
     rows = [
         [metric.label, f"± {metric.band:.0%}" if metric.relative else f"± {metric.band:.1f}"]
         for name, metric in METRICS.items()
         if name in judged
     ]
-    return table(["Metric", "Band"], rows) if rows else ""
+    caption = "How far from the paper's figure ours may lie and still match."
+    return ["## Bands", caption, table(pd.DataFrame(rows, columns=["Metric", "Band"]))] if rows else []
 
 
-def _costs(outcomes: Mapping[str, Outcome]) -> str:
-    header = [
-        "Run",
-        "Task",
-        "Model",
-        "Trained on",
-        "Seeds",
-        "CPU seconds",
-        "Hardware",
-        "Trained at",
-        "Scored at",
-    ]
-    rows = [
-        [
-            literal(run),
-            *(_label(field, getattr(outcome, field)) for field in ("task", "model", "trained_on")),
-            str(len(outcome.seeds)),
-            f"{outcome.seconds_per_seed():,.0f}",
-            literal(outcome.hardware),
-            *(literal(COMMIT.sub(r"\1", commits)) for commits in (outcome.commit, outcome.scored_commit)),
-        ]
-        for run, outcome in outcomes.items()
-    ]
-    return table(header, rows)
+def cost_blocks(runs: pd.DataFrame) -> list[str]:
+    if runs.empty:
+        return []
+    caption = (
+        "CPU time to train one seed, dev evaluations included, or for a solver to do all its tests. "
+        f"All seeds of all runs took {(runs.seeds * runs.train_seconds).sum() / 3600:.2f} CPU hours."
+    )
+    costs = {
+        "Run": runs.run.map(literal),
+        **_labels(runs[["task", "model", "trained_on"]]).rename(columns=HEADINGS),
+        "Seeds": runs.seeds.map("{:.0f}".format),
+        "CPU seconds": runs.train_seconds.map("{:,.0f}".format),
+        "Hardware": runs.hardware.map(literal),
+        "Trained at": runs.commit.str.replace(COMMIT, r"\1", regex=True).map(literal),
+        "Scored at": runs.scored_commit.str.replace(COMMIT, r"\1", regex=True).map(literal),
+    }
+    return ["## Cost", caption, table(pd.DataFrame(costs))]
