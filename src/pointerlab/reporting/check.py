@@ -5,22 +5,28 @@
 3. The baseline matches, beats or falls short of the paper. This part only informs.
 """
 
+import io
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import zip_longest
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 from pydantic_core import to_jsonable_python
 
-from pointerlab.common.errors import PointerlabError
+from pointerlab.common.errors import InputError, PointerlabError
+from pointerlab.common.files import read_text
 from pointerlab.reporting.baseline import baseline_file, read_baseline
 from pointerlab.reporting.cells import Cell, in_order
-from pointerlab.reporting.consistency import report_faults
+from pointerlab.reporting.evidence import Evidence
+from pointerlab.reporting.figures import Figure
 from pointerlab.reporting.metrics import METRICS, is_within
 from pointerlab.reporting.outcome import Outcome, mean_of, numbers_in, spread_of
 from pointerlab.reporting.plan import Plan
 from pointerlab.reporting.records import Score
+from pointerlab.reporting.report import RESULTS_FILE, render_report
 from pointerlab.reporting.results import count_verdicts, figure_text, published_figures, results_of
 
 SEEDS_FOR_SPREAD = 3
@@ -57,7 +63,7 @@ def check(plan: Plan, claims: Collection[int] = (1, 2, 3), *, partial: bool = Fa
     if 1 in claims:
         findings.failures += _under_claim(1, _parameter_faults(plan, outcomes))
         if len(outcomes) == len(finished):
-            findings.failures += _under_claim(1, report_faults(plan, outcomes))
+            findings.failures += _under_claim(1, _report_faults(plan, outcomes))
     if 2 in claims:
         findings.failures += _under_claim(2, _baseline_faults(plan, outcomes, findings.notes))
     if 3 in claims:
@@ -112,6 +118,57 @@ def _config_changes(old: Any, new: Any, stated: Any, name: str = "config") -> It
             )
     elif old != new:
         yield f"{name} {old} -> {new}"
+
+
+def _report_faults(plan: Plan, outcomes: Mapping[str, Outcome]) -> Iterator[str]:
+    """Where the report on disk is not what the metric files give."""
+    evidence, stale = Evidence(plan, outcomes), []
+
+    def as_drawn(figure: Figure) -> str:
+        path = plan.folder / figure.file
+        svg = read_text(path) if path.exists() else ""
+        if svg and figure.stamp not in svg:
+            stale.append(f"{path} was drawn from other results")
+        return svg
+
+    yield from evidence.disagreements()
+    rendered = render_report(evidence, as_drawn)
+    yield from stale
+    for name, expected in rendered.items():
+        path = plan.folder / name
+        try:
+            if (found := read_text(path)) != expected:
+                cell_faults = list(_cell_faults(path, found, expected)) if name == RESULTS_FILE else []
+                yield from cell_faults or [_first_difference(path, found, expected)]
+        except InputError as error:
+            yield str(error)
+
+
+def _first_difference(path: Path, found: str, expected: str) -> str:
+    pairs = zip_longest(found.split("\n"), expected.split("\n"))
+    line = next(number for number, (left, right) in enumerate(pairs, 1) if left != right)
+    return f"{path}:{line}: differs from what the metric files give; `pointerlab report` writes it again"
+
+
+def _cell_faults(path: Path, found: str, expected: str) -> Iterator[str]:
+    try:
+        table, wanted = (
+            pd.read_csv(io.StringIO(text), dtype=str, na_filter=False) for text in (found, expected)
+        )
+    except ValueError:
+        return
+    if not table.columns.equals(wanted.columns):
+        return
+    unseen = {Cell(*row[: len(Cell._fields)]): row for row in wanted.itertuples(index=False)}
+    for line, row in enumerate(table.itertuples(index=False), 2):
+        cell = Cell(*row[: len(Cell._fields)])
+        if cell not in unseen:
+            yield f"{path}:{line}: {cell} is repeated, or no metric file gives it"
+        elif row != (right := unseen.pop(cell)):
+            values = zip(table.columns, row, right, strict=True)
+            wrong = (f"{name} {a or 'empty'} instead of {b or 'empty'}" for name, a, b in values if a != b)
+            yield f"{path}:{line}: {cell} has {', '.join(wrong)}"
+    yield from (f"{path}: {cell} is missing" for cell in unseen)
 
 
 def _baseline_of(plan: Plan) -> dict[str, Outcome]:

@@ -58,7 +58,8 @@ def latex_of(markdown: str) -> str:
             text = _inline(token)
             rows[-1].append(rf"\lines{{{text}}}" if r"\\" in text else text)
         elif token.type == "inline" and opening.type == "heading_open":
-            parts.append(r"\clearpage" * page_is_full + rf"\subsection*{{{_inline(token)}}}" + "\n")
+            page_break = r"\clearpage" if page_is_full else ""
+            parts.append(f"{page_break}\\subsection*{{{_inline(token)}}}\n")
         elif token.type == "inline":
             parts.append(f"{_inline(token)}\n")
     return "\n".join([*parts, r"\end{document}", ""])

@@ -5,13 +5,13 @@ from collections.abc import Callable
 from importlib.resources import files
 
 from pointerlab.common.files import write_atomically
+from pointerlab.reporting.browser import page_of
 from pointerlab.reporting.claims import claims_markdown
 from pointerlab.reporting.evidence import Evidence
 from pointerlab.reporting.figures import Figure, figures_of
 from pointerlab.reporting.latex import latex_of
 from pointerlab.reporting.markdown import literal
 from pointerlab.reporting.outcome import mean_of
-from pointerlab.reporting.page import page_of
 from pointerlab.reporting.plan import Plan
 from pointerlab.reporting.results import results_csv
 from pointerlab.reporting.tables import band_blocks, cost_blocks, introduction, table_blocks
