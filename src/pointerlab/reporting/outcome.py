@@ -3,26 +3,20 @@
 import math
 import statistics
 from collections.abc import Iterable, Sequence
-from typing import Any, Self
+from typing import Self
 
-from pydantic import BaseModel, ValidationError, model_validator
+from pydantic import ValidationError, model_validator
 
 from pointerlab.common.errors import PointerlabError
 from pointerlab.reporting.cells import Cell
 from pointerlab.reporting.metrics import METRICS
-from pointerlab.reporting.records import RunRecord, Score
+from pointerlab.reporting.records import RunRecord, RunSetup, Score
 
 DECIMALS = 4
 HEADLINES = "entity_f1", "response_accuracy", "accuracy", "tour_length"
 
 
-class Outcome(BaseModel):
-    task: str
-    title: str
-    scorer: str
-    model: str
-    trained_on: str
-    config: dict[str, Any]
+class Outcome(RunSetup):
     code: str
     commit: str
     scored_commit: str
@@ -81,9 +75,7 @@ def outcome_of(record: RunRecord) -> Outcome:
                 scores.setdefault(split, {}).setdefault(metric, []).append(value)
     try:
         return Outcome(
-            **record.model_dump(
-                mode="json", include={"task", "title", "scorer", "model", "trained_on", "config"}
-            ),
+            **record.model_dump(mode="json", include=set(RunSetup.model_fields)),
             code=_distinct(result.code.train for result in results),
             scored_commit=_distinct(result.scored_commit for result in results),
             commit=_distinct(result.provenance.commit for result in results),

@@ -58,9 +58,9 @@ class SeedResult(BaseModel):
     """By split, then by metric."""
 
 
-class RunRecord(BaseModel):
-    format: Literal[2] = 2
-    run: str
+class RunSetup(BaseModel):
+    """What was run, as both a metric file and a baseline state it."""
+
     task: str
     title: str
     scorer: str
@@ -69,6 +69,11 @@ class RunRecord(BaseModel):
     trained_on: str
     config: dict[str, Any]
     """The run's parameters with every default filled in, without its seeds."""
+
+
+class RunRecord(RunSetup):
+    format: Literal[2] = 2
+    run: str
     data: dict[str, str]
     """The SHA-256 of each file that it trained or was scored on, the entity table included."""
     seeds: list[SeedResult]
