@@ -173,3 +173,11 @@ def test_a_data_set_of_no_paper_has_a_table_of_its_own(profile):
     profile.add("run", "clinic", "glmp-k1", response_accuracy=70)
     write_report(profile.plan)
     assert re.findall(r"^## (\w+)", profile.read("tables.md"), re.MULTILINE) == ["clinic", "Cost"]
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("published", ["none", "beside"])
+def test_a_profile_with_no_results_has_an_empty_report(profile, published):
+    profile.showing(published)
+    write_report(profile.plan)
+    assert profile.rows() == [] and "##" not in profile.read("tables.md")

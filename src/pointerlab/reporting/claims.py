@@ -94,7 +94,7 @@ def _tested(evidence: Evidence, comparison: Comparison) -> dict[str, str]:
     metric, systems = comparison.metric, list(filter(None, (comparison.system, comparison.rival)))
     by_task: list[list[Array]] = []
     for index, task in enumerate(comparison.tasks):
-        runs = [evidence.run_of(Cell(task, comparison.split, *system, metric)) for system in systems]
+        runs = [evidence.run_of.get(Cell(task, comparison.split, *system, metric), "") for system in systems]
         if not (sides := _tallies(evidence, runs, comparison.split)):
             return {}
         redrawn = redraw(sides, summariser(evidence.outcomes[runs[0]].scorer), seed=index)

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 
 from pointerlab.common.tally import totals
-from pointerlab.reporting.cells import Cell
 from pointerlab.reporting.details import Details, read_details
 from pointerlab.reporting.outcome import Outcome
 from pointerlab.reporting.plan import Plan
@@ -19,6 +18,7 @@ class Evidence:
         self.plan, self.outcomes = plan, outcomes
         self.results = results_of(plan, outcomes)
         self.measured = self.results[self.results.run != ""]
+        self.run_of = dict(zip(self.measured.cell, self.measured.run, strict=True))
         # One row of each run, for the columns that all of its cells share.
         self.runs = self.measured.drop_duplicates("run").sort_values("run")
 
@@ -26,10 +26,6 @@ class Evidence:
     def details(self) -> dict[str, Details]:
         files = {run: self.plan.files(run).details for run in self.outcomes}
         return {run: read_details(file) for run, file in files.items() if file.exists()}
-
-    def run_of(self, cell: Cell) -> str:
-        """Empty if no run gives the cell."""
-        return next(iter(self.measured.run[self.measured.cell == cell]), "")
 
     def disagreements(self) -> Iterator[str]:
         """Where the scores of the examples do not add up to a metric file's figures."""

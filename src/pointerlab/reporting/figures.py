@@ -94,7 +94,7 @@ def figures_of(evidence: Evidence) -> list[Figure]:
 
 def _memory(evidence: Evidence) -> dict[str, Any]:
     for model in "glmp-k3", "glmp-k1":
-        run = evidence.run_of(Cell("smd", "test", model, "", "bleu"))
+        run = evidence.run_of.get(Cell("smd", "test", model, "", "bleu"), "")
         if run in evidence.details:
             picture = evidence.details[run].pictures.get("test", {})
             return {name: values.tolist() for name, values in picture.items()}

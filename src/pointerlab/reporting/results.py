@@ -67,8 +67,9 @@ def _measured(outcomes: Mapping[str, Outcome]) -> pd.DataFrame:
             rows.append([*cell, mean_of(values), spread_of(values), *about])
     columns = [*CELL, "value", "std", "run", "seeds", "train_seconds", *RUN_FIELDS]
     measured = pd.DataFrame(rows, columns=columns)
-    if clashes := measured[measured.duplicated(CELL, keep=False)].groupby(CELL).run.agg(list).to_dict():
-        cell, runs = clashes.popitem()
+    clashes = measured[measured.duplicated(CELL, keep=False)]
+    if len(clashes):
+        cell, runs = next(iter(clashes.groupby(CELL, sort=False).run.agg(list).items()))
         raise PointerlabError(f"runs {runs[0]} and {runs[1]} both give {Cell(*cell)}; give one a label")
     return measured
 
