@@ -10,6 +10,7 @@ import torch
 
 from pointerlab.dialogue.data.corpus import Dialogue, Turn
 from pointerlab.dialogue.data.examples import build_examples
+from pointerlab.dialogue.data.prepared import TrainingData
 from pointerlab.dialogue.data.sets.base import with_renamed
 from pointerlab.dialogue.data.sets.simulator import entity_types, simulate
 from pointerlab.dialogue.data.vocabulary import NULL, START, STOP
@@ -192,7 +193,7 @@ def test_loss_and_gradients_follow_the_equations(name, settings, by_hand, operat
 
 
 def trained(model, examples, epochs, batch_size=32):
-    task = DialogueTask(model, examples, {}, DecodingConfig(), [])
+    task = DialogueTask(model, TrainingData(None, [], examples, {}))
     trainer = Trainer(task, TrainingConfig(epochs=epochs, batch_size=batch_size, learning_rate=0.03), seed=0)
     for step in range(trainer.steps):
         trainer.step(step)
@@ -236,7 +237,7 @@ def test_an_untrained_model_stops_and_says_only_real_words(name):
 
 @pytest.mark.parametrize("name", BASELINES)
 def test_a_step_on_another_device_never_reads_a_value_back(name):
-    task = DialogueTask(build(name, unknown_rate=0.1).to("meta"), EXAMPLES, {}, DecodingConfig(), [])
+    task = DialogueTask(build(name, unknown_rate=0.1).to("meta"), TrainingData(None, [], EXAMPLES, {}))
     assert (
         Trainer(task, TrainingConfig(epochs=1, batch_size=8, learning_rate=0.01), 0).step(0)["loss"].is_meta
     )

@@ -178,7 +178,7 @@ def test_an_untrained_model_stops_at_the_limit_and_says_only_real_words():
 
 def test_masking_hides_only_objects_and_only_in_training():
     model, tokens = glmp(unknown_rate=0.5), BATCHER.context(np.arange(len(EXAMPLES))).tokens
-    masked = model.mask_objects(tokens, 0.5)
+    masked = model.mask_objects(tokens)
     assert torch.equal(masked[:, 1:], tokens[:, 1:])
     assert (masked[:, 0] != tokens[:, 0]).float().mean() == pytest.approx(0.5, abs=0.06)
-    assert torch.equal(model.eval().mask_objects(tokens, 0.5), tokens)
+    assert torch.equal(model.eval().mask_objects(tokens), tokens)

@@ -9,6 +9,7 @@ import torch
 
 from pointerlab.dialogue.data.corpus import Dialogue, Turn
 from pointerlab.dialogue.data.examples import build_examples
+from pointerlab.dialogue.data.prepared import TrainingData
 from pointerlab.dialogue.data.sets.simulator import entity_types, simulate
 from pointerlab.dialogue.models.base import GENERATED, Lexicon
 from pointerlab.dialogue.models.config import DecodingConfig
@@ -53,7 +54,7 @@ def trained():
     types = {word: word[:4] for dialogue in dialogues for fact in dialogue.facts for word in fact[::2]}
     words = [word for word in build_examples(dialogues, types).words if word not in types]
     model = built(words, width=24, dropout=0.0).train()
-    task = DialogueTask(model, build_examples(dialogues, types, words), {}, DecodingConfig(), [])
+    task = DialogueTask(model, TrainingData(None, [], build_examples(dialogues, types, words), {}))
     trainer = Trainer(task, TrainingConfig(epochs=6, batch_size=16, learning_rate=0.01, clip=1), seed=0)
     for step in range(trainer.steps):
         trainer.step(step)
@@ -140,7 +141,7 @@ def test_an_untrained_model_stops_and_says_only_real_words(drafts):
 
 
 def test_a_step_on_another_device_never_reads_a_value_back():
-    task = DialogueTask(built().train().to("meta"), EXAMPLES, {}, DecodingConfig(), [])
+    task = DialogueTask(built().train().to("meta"), TrainingData(None, [], EXAMPLES, {}))
     assert (
         Trainer(task, TrainingConfig(epochs=1, batch_size=8, learning_rate=0.01), 0).step(0)["loss"].is_meta
     )

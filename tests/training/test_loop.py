@@ -6,9 +6,9 @@ import torch
 
 from pointerlab.common.errors import InputError, PointerlabError
 from pointerlab.dialogue.data.examples import build_examples
+from pointerlab.dialogue.data.prepared import TrainingData
 from pointerlab.dialogue.data.sets.simulator import entity_types, simulate
 from pointerlab.dialogue.models.base import Lexicon
-from pointerlab.dialogue.models.config import DecodingConfig
 from pointerlab.dialogue.models.glmp import GlmpConfig
 from pointerlab.dialogue.models.glmp.model import Glmp
 from pointerlab.dialogue.models.task import DialogueTask
@@ -33,7 +33,7 @@ def dialogue_task(device="cpu"):
     model = Glmp(GlmpConfig(name="glmp", hops=2, width=16, teacher_forcing=0.5), Lexicon(examples.words)).to(
         device
     )
-    task = DialogueTask(model, examples, {}, DecodingConfig(), [])
+    task = DialogueTask(model, TrainingData(None, [], examples, {}))
     task.validate = lambda: (0.0, {})
     return task
 

@@ -27,7 +27,7 @@ def places(count: int) -> list[dict[str, str]]:
 
 
 def downloaded(data: "DataSet") -> dict[str, Path]:
-    import pooch
+    import platformdirs
 
     from pointerlab.pipeline.download import fetch
 

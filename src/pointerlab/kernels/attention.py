@@ -5,7 +5,7 @@ pair costs one division. The exponentials stop at |k| or |q| of 43, which matter
 large enough to undo it. The plain form takes over there.
 """
 
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import torch
@@ -100,5 +100,4 @@ def additive_scores(keys: Tensor, queries: Tensor, v: Tensor) -> Tensor:
     if not tuned(keys) or (_is_large(queries) and _is_large(keys)):
         return (torch.tanh(keys[:, None] + queries[:, :, None]) * v).sum(-1)
     keys, queries = (x.to(v.dtype, memory_format=torch.contiguous_format) for x in (keys, queries))
-    scores: Tensor = _AdditiveScores.apply(keys, queries, v)
-    return scores
+    return cast(Tensor, _AdditiveScores.apply(keys, queries, v))

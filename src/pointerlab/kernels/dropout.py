@@ -1,6 +1,6 @@
 """Dropout whose mask is a hash of a seed and the position, so it is quick to draw and never stored."""
 
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import torch
@@ -41,5 +41,4 @@ def dropout(values: Tensor, rate: float) -> Tensor:
         return values
     if not tuned(values):
         return functional.dropout(values, rate)
-    dropped: Tensor = _Dropout.apply(values, rate, int(torch.randint(2**32, ())))
-    return dropped
+    return cast(Tensor, _Dropout.apply(values, rate, int(torch.randint(2**32, ()))))

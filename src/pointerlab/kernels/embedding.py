@@ -1,6 +1,6 @@
 """Sums of embeddings, with no tensor of the separate terms."""
 
-from typing import Any
+from typing import Any, cast
 
 import torch
 from torch import Tensor
@@ -41,9 +41,8 @@ class _EmbeddingSum(torch.autograd.Function):
     def forward(ctx: Any, table: Tensor, tokens: Tensor, plus: Tensor | None) -> Tensor:
         ctx.tokens, ctx.table_shape = _checked(tokens, len(table)), table.shape
         out = torch.empty(len(tokens), table.shape[1])
-        _gather(
-            out.numpy(), array(table), ctx.tokens, array(out[:0] if plus is None else plus.expand_as(out))
-        )
+        start = out[:0] if plus is None else plus.expand_as(out)
+        _gather(out.numpy(), array(table), ctx.tokens, array(start))
         return out
 
     @staticmethod
@@ -76,8 +75,7 @@ def _checked(tokens: Tensor, rows: int) -> Array:
 def embedding_sum(table: Tensor, tokens: Tensor, plus: Tensor | None = None) -> Tensor:
     """For each row of `tokens`, the sum of the table's rows that it names, and of that row of `plus`."""
     if tuned(table):
-        sums: Tensor = _EmbeddingSum.apply(table, tokens, plus)
-        return sums
+        return cast(Tensor, _EmbeddingSum.apply(table, tokens, plus))
     present = (tokens != ABSENT).to(table.dtype)
     sums = functional.embedding_bag(tokens.clamp(min=0), table, mode="sum", per_sample_weights=present)
     return sums if plus is None else sums + plus
@@ -86,8 +84,7 @@ def embedding_sum(table: Tensor, tokens: Tensor, plus: Tensor | None = None) -> 
 def sum_by_token(values: Tensor, tokens: Tensor, rows: int) -> Tensor:
     """The reverse: for each of `rows` tokens, the sum of the rows of `values` that name it."""
     if tuned(values):
-        table: Tensor = _SumByToken.apply(values, tokens, rows)
-        return table
+        return cast(Tensor, _SumByToken.apply(values, tokens, rows))
     table = values.new_zeros(rows + 1, values.shape[1])
     for column in tokens.T:
         table = table.index_add(0, column - ABSENT, values)

@@ -5,7 +5,7 @@ pass writes its gradients over the tape.
 """
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import torch
@@ -53,10 +53,8 @@ def _forward(
 ) -> None:
     sequences, width = state.shape
     fed = np.empty((sequences, width), np.float32)
-    from_input, from_state = (
-        np.empty((sequences, 3 * width), np.float32),
-        np.empty((sequences, 3 * width), np.float32),
-    )
+    from_input = np.empty((sequences, 3 * width), np.float32)
+    from_state = np.empty((sequences, 3 * width), np.float32)
     input_part, state_part = from_input.reshape(-1, width), from_state.reshape(-1, width)
     taped = 0
     for step in range(offsets[order[0] + 1] - offsets[order[0]]):
@@ -147,9 +145,8 @@ def _recur(
 ) -> tuple[Tensor, list[Tensor]]:
     (rows, width), order = inputs.shape, at.longest_first
     out, tape = torch.empty(rows, width), [torch.empty(size * rows * taping, width) for size in (1, 1, 4)]
-    _forward(
-        at.offsets, order, reverse, array(inputs), array(first)[order], *parameters, *map(array, [out, *tape])
-    )
+    results = map(array, [out, *tape])
+    _forward(at.offsets, order, reverse, array(inputs), array(first)[order], *parameters, *results)
     return out, tape
 
 
@@ -175,11 +172,9 @@ class _Recurrence(torch.autograd.Function):
         given = d_out, input_weight.roll(width, 0), state_weight, *tape
         wanted = d_first, d_inputs, d_input_weight, d_state_weight, d_biases[None]
         _backward(*ctx.layout, *map(array, given), *map(array, wanted))
-        return (
-            *(None, None, d_inputs, d_first[np.argsort(order)]),
-            *(d_input_weight.roll(-width, 0), d_state_weight),
-            *(d_biases[: 3 * width].roll(-width), d_biases[width:]),
-        )
+        d_weights = d_input_weight.roll(-width, 0), d_state_weight
+        d_input_bias, d_state_bias = d_biases[: 3 * width].roll(-width), d_biases[width:]
+        return None, None, d_inputs, d_first[np.argsort(order)], *d_weights, d_input_bias, d_state_bias
 
 
 class GRU(nn.Module):
@@ -199,8 +194,7 @@ class GRU(nn.Module):
             return at.unpad(self.plain(at.pad(inputs[order]), first[None].contiguous())[0])[order]
         if not torch.is_grad_enabled():
             return _recur(at, self.reverse, inputs, first, _arranged(*self.parameters()), taping=False)[0]
-        states: Tensor = _Recurrence.apply(at, self.reverse, inputs, first, *self.parameters())
-        return states
+        return cast(Tensor, _Recurrence.apply(at, self.reverse, inputs, first, *self.parameters()))
 
     def stepper(self) -> Callable[[Tensor, Tensor], Tensor]:
         """A function from one step's inputs and states to the next states, with no gradient."""

@@ -4,7 +4,7 @@ Torch's own reaches half of some CPUs' peak, costs more to call than a GRU step 
 an order that depends on the batch's size.
 """
 
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import torch
@@ -18,22 +18,19 @@ from pointerlab.kernels.simd import LANES, helper, kernel, load, store
 # A block of DEPTH × LANES values of the right operand stays in the first cache for BAND rows of the left.
 DEPTH, BAND = 128, 96
 
+ThreeRows = tuple[Any, Any, Any]
+
 
 @helper
-def _load_three(matrix: Array, first: int, j: int) -> tuple[Any, Any, Any]:
+def _load_three(matrix: Array, first: int, j: int) -> ThreeRows:
     """Past the last row, that row stands in, so a matrix of one row serves for every row."""
     last = len(matrix) - 1
-    return (
-        load(matrix, min(first, last), j),
-        load(matrix, min(first + 1, last), j),
-        load(matrix, min(first + 2, last), j),
-    )
+    i0, i1, i2 = min(first, last), min(first + 1, last), min(first + 2, last)
+    return load(matrix, i0, j), load(matrix, i1, j), load(matrix, i2, j)
 
 
 @helper
-def _add_to_three(
-    sums: tuple[Any, Any, Any], a: Array, first: int, k: int, lanes: Any
-) -> tuple[Any, Any, Any]:
+def _add_to_three(sums: ThreeRows, a: Array, first: int, k: int, lanes: Any) -> ThreeRows:
     # Unsigned indices spare numba's test for negative ones.
     last = len(a) - 1
     i0, i1, i2 = np.uint64(first), np.uint64(min(first + 1, last)), np.uint64(min(first + 2, last))
@@ -41,7 +38,7 @@ def _add_to_three(
 
 
 @helper
-def _store_three(matrix: Array, first: int, j: int, sums: tuple[Any, Any, Any]) -> None:
+def _store_three(matrix: Array, first: int, j: int, sums: ThreeRows) -> None:
     store(matrix, first, j, sums[0])
     if first + 1 < len(matrix):
         store(matrix, first + 1, j, sums[1])
@@ -103,8 +100,7 @@ def linear(inputs: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor
         return functional.linear(inputs, weight, bias)
     if inputs.dim() > 2:
         return linear(inputs.flatten(0, -2), weight, bias).view(*inputs.shape[:-1], -1)
-    result: Tensor = _Linear.apply(inputs, weight, bias)
-    return result
+    return cast(Tensor, _Linear.apply(inputs, weight, bias))
 
 
 class Linear(torch.nn.Linear):

@@ -3,7 +3,7 @@
 Scores and weights are (queries, most slots). Each half's gradients are the other half and one more kernel.
 """
 
-from typing import Any
+from typing import Any, cast
 
 import torch
 from torch import Tensor
@@ -54,48 +54,36 @@ def _run(operation: Any, out: Tensor, left: Tensor, right: Tensor, asking: Segme
     return out
 
 
-class _Match(torch.autograd.Function):
+class _HalfHop(torch.autograd.Function):
+    """`_match` of queries, or `_blend` of weights."""
+
     @staticmethod
-    def forward(ctx: Any, queries: Tensor, slots: Tensor, asking: Segments, at: Segments) -> Tensor:
-        ctx.save_for_backward(queries, slots)
-        ctx.layout = asking, at
-        return _run(_match, torch.zeros(len(queries), at.longest), queries, slots, asking, at)
+    def forward(ctx: Any, half: Any, rows: Tensor, slots: Tensor, asking: Segments, at: Segments) -> Tensor:
+        ctx.save_for_backward(rows, slots)
+        ctx.half, ctx.layout = half, (asking, at)
+        columns = at.longest if half is _match else slots.shape[1]
+        return _run(half, torch.zeros(len(rows), columns), rows, slots, asking, at)
 
     @staticmethod
     def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
-        queries, slots = ctx.saved_tensors
-        d_slots = _run(_spread, torch.empty(slots.shape), gradient, queries, *ctx.layout)
-        return blend(gradient, slots, *ctx.layout), d_slots, None, None
-
-
-class _Blend(torch.autograd.Function):
-    @staticmethod
-    def forward(ctx: Any, weights: Tensor, slots: Tensor, asking: Segments, at: Segments) -> Tensor:
-        ctx.save_for_backward(weights, slots)
-        ctx.layout = asking, at
-        return _run(_blend, torch.zeros(len(weights), slots.shape[1]), weights, slots, asking, at)
-
-    @staticmethod
-    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
-        weights, slots = ctx.saved_tensors
-        d_slots = _run(_spread, torch.empty(slots.shape), weights, gradient, *ctx.layout)
-        return match(gradient, slots, *ctx.layout), d_slots, None, None
+        rows, slots = ctx.saved_tensors
+        other, weights, queries = (blend, gradient, rows) if ctx.half is _match else (match, rows, gradient)
+        d_slots = _run(_spread, torch.empty(slots.shape), weights, queries, *ctx.layout)
+        return None, other(gradient, slots, *ctx.layout), d_slots, None, None
 
 
 def match(queries: Tensor, slots: Tensor, asking: Segments, at: Segments) -> Tensor:
     """Each query's dot product with each slot of its example, and zero past the last."""
     if not tuned(queries):
         return asking.unpad(asking.pad(queries) @ at.pad(slots).mT)
-    scores: Tensor = _Match.apply(queries, slots, asking, at)
-    return scores
+    return cast(Tensor, _HalfHop.apply(_match, queries, slots, asking, at))
 
 
 def blend(weights: Tensor, slots: Tensor, asking: Segments, at: Segments) -> Tensor:
     """For each query, the weighted sum of its example's slots: (queries, width)."""
     if not tuned(weights):
         return asking.unpad(asking.pad(weights) @ at.pad(slots))
-    blended: Tensor = _Blend.apply(weights, slots, asking, at)
-    return blended
+    return cast(Tensor, _HalfHop.apply(_blend, weights, slots, asking, at))
 
 
 def attend(

@@ -1,6 +1,6 @@
 """The linear recurrence h_t = kept_t · h_(t−1) + added_t, over unpadded sequences that start from zero."""
 
-from typing import Any
+from typing import Any, cast
 
 import torch
 from torch import Tensor
@@ -52,8 +52,7 @@ class _Scan(torch.autograd.Function):
 def scan(kept: Tensor, added: Tensor, at: Segments) -> Tensor:
     """Each h_t. `added` is (rows, width), and `kept` the same or (rows, 1)."""
     if tuned(added):
-        states: Tensor = _Scan.apply(kept.expand_as(added), added, at)
-        return states
+        return cast(Tensor, _Scan.apply(kept.expand_as(added), added, at))
     history = [added.new_zeros(len(at), added.shape[1])]
     for share, term in zip(at.pad(kept).unbind(1), at.pad(added).unbind(1), strict=True):
         history.append(share * history[-1] + term)

@@ -43,7 +43,7 @@ def kernel(signature: str) -> Callable[[Function], Function]:
 
 
 def helper(function: Function) -> Function:
-    """A function for kernels to call. It cannot allocate, and so counts no references."""
+    """A function for kernels to call. It has no reference counting, so it cannot allocate."""
     return cast(Function, numba.njit(function, forceinline=True, error_model="numpy", _nrt=False))
 
 
@@ -123,7 +123,8 @@ def _locate(context: Any, builder: Any, kind: Any, values: Any) -> tuple[Any, An
     return builder.bitcast(address, _FLOATS.as_pointer()), whole, inside
 
 
-def _typed_load(_: Any, matrix: Any, row: Any, column: Any) -> Any:
+@intrinsic  # type: ignore[untyped-decorator]
+def load(_: Any, matrix: Any, row: Any, column: Any) -> Any:
     """`matrix[row, column:column + LANES]`, with zeros past the row's end. The row must be contiguous."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
@@ -140,7 +141,8 @@ def _typed_load(_: Any, matrix: Any, row: Any, column: Any) -> Any:
     return _vector(matrix, types.intp, types.intp), generate
 
 
-def _typed_store(_: Any, matrix: Any, row: Any, column: Any, lanes: Any) -> Any:
+@intrinsic  # type: ignore[untyped-decorator]
+def store(_: Any, matrix: Any, row: Any, column: Any, lanes: Any) -> Any:
     """The reverse of `load`."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
@@ -155,15 +157,13 @@ def _typed_store(_: Any, matrix: Any, row: Any, column: Any, lanes: Any) -> Any:
     return types.void(matrix, types.intp, types.intp, _vector), generate
 
 
-def _typed_total(_: Any, lanes: Any) -> Any:
+@intrinsic  # type: ignore[untyped-decorator]
+def total(_: Any, lanes: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         name, zero = f"vector.reduce.fadd.v{LANES}f32", ir.FloatType()(-0.0)
         return _call(builder, name, ir.FloatType(), zero, values[0], fastmath=("reassoc",))
 
     return types.float32(_vector), generate
-
-
-load, store, total = intrinsic(_typed_load), intrinsic(_typed_store), intrinsic(_typed_total)
 
 
 @helper

@@ -1,11 +1,11 @@
-"""The frame of the optimisers that treat a weight matrix as a matrix. Vectors and thin matrices get Adam."""
+"""The base of the optimisers that precondition whole weight matrices. Vectors and thin matrices get Adam."""
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from typing import Any
+from typing import Any, cast
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 THINNEST, WIDEST, GATES = 8, 1024, 4
 
@@ -16,9 +16,7 @@ class Blockwise(torch.optim.Optimizer, ABC):
     adam_rate: float
     """Adam's learning rate, as a share of the matrices'."""
 
-    def __init__(
-        self, parameters: list[torch.nn.Parameter], lr: float, weight_decay: float, bf16: bool
-    ) -> None:
+    def __init__(self, parameters: list[nn.Parameter], lr: float, weight_decay: float, bf16: bool) -> None:
         by_shape = defaultdict(list)
         for parameter in parameters:
             by_shape[_block_shape(parameter)].append(parameter)
@@ -37,9 +35,8 @@ class Blockwise(torch.optim.Optimizer, ABC):
             members, shape, rate = group["params"], group["shape"], group["lr"]
             gradient = torch.cat([_gradient(member).reshape(-1, *shape) for member in members])
             update = (self.direction if shape else self._adam)(gradient, self.state[members[0]])
-            for member, own in zip(
-                members, update.flatten().split([m.numel() for m in members]), strict=True
-            ):
+            updates = update.flatten().split([member.numel() for member in members])
+            for member, own in zip(members, updates, strict=True):
                 if shape and group["weight_decay"]:
                     member.mul_(1 - rate * group["weight_decay"])
                 member.sub_(own.view(member.shape), alpha=rate)
@@ -50,8 +47,7 @@ class Blockwise(torch.optim.Optimizer, ABC):
         step = int(state["step"].add_(1))
         mean = state["mean"].lerp_(gradient, 0.1) / (1 - 0.9**step)
         square = state["square"].lerp_(gradient * gradient, 0.01) / (1 - 0.99**step)
-        update: Tensor = self.adam_rate * mean / (square.sqrt() + 1e-8)
-        return update
+        return cast(Tensor, self.adam_rate * mean / (square.sqrt() + 1e-8))
 
 
 def _block_shape(parameter: Tensor) -> tuple[int, ...]:

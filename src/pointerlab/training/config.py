@@ -31,9 +31,8 @@ class TrainingConfig(Settings):
     @property
     def optimiser_path(self) -> str | None:
         """Of an optimiser that torch does not have. Only the runs that use it depend on its file."""
-        return {"muon": "pointerlab.training.muon:Muon", "soap": "pointerlab.training.soap:Soap"}.get(
-            self.optimiser
-        )
+        paths = {"muon": "pointerlab.training.muon:Muon", "soap": "pointerlab.training.soap:Soap"}
+        return paths.get(self.optimiser)
 
 
 class ModelConfig(Settings):

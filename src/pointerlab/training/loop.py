@@ -71,8 +71,8 @@ class TrainingLoop:
 
     def _evaluate(self, label: str) -> None:
         self.model.eval()
-        merit, scores = self.trainer.task.validate()
-        point = self._point(scores | {"merit": merit})
+        selection_metric, scores = self.trainer.task.validate()
+        point = self._point(scores | {"merit": selection_metric})
         self.progress.dev.append(point)
         if self.progress.best is point:
             self.best_weights = {name: weight.clone() for name, weight in self.model.state_dict().items()}
@@ -82,21 +82,19 @@ class TrainingLoop:
         return Point(step=self.progress.step, unix_milliseconds=time.time_ns() // 10**6, values=values)
 
     def _save(self) -> None:
-        parts = {
-            "model": self.model.state_dict(),
-            "optimiser": self.trainer.optimiser_state(),
-            "best": self.best_weights,
-        }
-        tensors = {
-            f"{part}.{name}": value for part, values in parts.items() for name, value in values.items()
-        }
+        tensors = _named("model", self.model.state_dict())
+        tensors |= _named("optimiser", self.trainer.optimiser_state())
+        tensors |= _named("best", self.best_weights)
         self.checkpoint.save(self.progress, tensors)
 
 
+def _named(part: str, tensors: dict[str, Tensor]) -> dict[str, Tensor]:
+    return {f"{part}.{name}": value for name, value in tensors.items()}
+
+
 def _part(tensors: dict[str, Tensor], part: str) -> dict[str, Tensor]:
-    return {
-        name.removeprefix(f"{part}."): value for name, value in tensors.items() if name.startswith(f"{part}.")
-    }
+    prefix = f"{part}."
+    return {name.removeprefix(prefix): value for name, value in tensors.items() if name.startswith(prefix)}
 
 
 def _evenly_spaced(count: int, steps: int) -> set[int]:

@@ -3,11 +3,11 @@
 import math
 from collections.abc import Sequence
 from pkgutil import resolve_name
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn, optim
 
 from pointerlab.training.config import TrainingConfig
 from pointerlab.training.machine import has_bf16_units
@@ -76,15 +76,11 @@ class Trainer(Generic[AnyTask]):
             torch.cuda.manual_seed(seed)
 
 
-def _optimiser(
-    parameters: list[torch.nn.Parameter], config: TrainingConfig, bf16: bool
-) -> torch.optim.Optimizer:
+def _optimiser(parameters: list[nn.Parameter], config: TrainingConfig, bf16: bool) -> optim.Optimizer:
     rate, decay = config.learning_rate, config.weight_decay
     if path := config.optimiser_path:
-        optimiser: torch.optim.Optimizer = resolve_name(path)(parameters, rate, decay, bf16)
-        return optimiser
+        return cast(optim.Optimizer, resolve_name(path)(parameters, rate, decay, bf16))
     if config.optimiser == "sgd":
-        return torch.optim.SGD(parameters, rate, weight_decay=decay)
-    return torch.optim.AdamW(
-        parameters, rate, weight_decay=decay, fused=parameters[0].is_cpu or parameters[0].is_cuda
-    )
+        return optim.SGD(parameters, rate, weight_decay=decay)
+    fused = parameters[0].is_cpu or parameters[0].is_cuda
+    return optim.AdamW(parameters, rate, weight_decay=decay, fused=fused)

@@ -39,9 +39,8 @@ def load_model(
     folder: Path, kind: type[Description], build: Callable[[Description], Model], device: torch.device | str
 ) -> tuple[Model, Description]:
     try:
-        description = kind.model_validate(
-            {k: v for k, v in read_description(folder).items() if k != "format"}
-        )
+        fields = {key: value for key, value in read_description(folder).items() if key != "format"}
+        description = kind.model_validate(fields)
         with torch.random.fork_rng(devices=[]):
             model = build(description)
     except ValidationError as error:

@@ -59,10 +59,8 @@ def renumbered(dialogue: Dialogue, counting_kb_lines: bool) -> Dialogue:
 
 
 def counts_kb_lines(dialogue: Dialogue) -> bool:
-    return any(
-        turn.facts_known and turn.number > turn.facts_known + index
-        for index, turn in enumerate(dialogue.turns)
-    )
+    turns = enumerate(dialogue.turns)
+    return any(turn.facts_known and turn.number > turn.facts_known + index for index, turn in turns)
 
 
 def check_size(dialogue: Dialogue) -> None:
@@ -147,20 +145,18 @@ class _Parser:
         if not self.dialogues:
             self._begin()
             return
-        dialogue = self.dialogues[-1]
-        if number > self.last_number:
+        dialogue, last = self.dialogues[-1], self.last_number
+        if number > last:
             if dialogue.turns and not dialogue.domain:
                 raise ValueError(
                     f"number {number} follows an empty line; delete that line, or number this dialogue from 1"
                 )
         elif number > 1:
-            raise ValueError(
-                f"number {number} follows {self.last_number}; a line is repeated or out of order"
-            )
+            raise ValueError(f"number {number} follows {last}; a line is repeated or out of order")
         elif dialogue.domain:
             if number:
                 raise ValueError("the numbers start again with no domain header, such as #weather#")
-        elif number or (self.after_gap and self.last_number):
+        elif number or (self.after_gap and last):
             if _awaits_turn(dialogue):
                 raise ValueError("the dialogue before this line ends in a KB line; a turn needs a tab")
             self._begin()
@@ -168,9 +164,8 @@ class _Parser:
     def _turn(self, number: int, text: str, facts_known: int) -> Turn:
         user, reply, *rest = text.split("\t", 2)
         listed = rest[0].strip() if rest else ""
-        turn = Turn(
-            number, user.split(), reply.split(), facts_known, _entity_list(listed) if listed else None
-        )
+        entities = _entity_list(listed) if listed else None
+        turn = Turn(number, user.split(), reply.split(), facts_known, entities)
         if not turn.user:
             raise ValueError("the user's utterance is empty; write <SILENCE> where the user says nothing")
         if not turn.reply:

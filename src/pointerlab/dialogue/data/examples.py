@@ -68,35 +68,34 @@ class _Builder:
         self.slots = self.columns["slots"]
         self.slots.extend([NULL] * MAX_FACT_TOKENS)
         self.positions: list[int] = []
+        self.places: dict[str, list[int]] = defaultdict(list)
+        """Where each word is an object in this dialogue. History counts from 0, and KB lines from −1 down."""
 
     def add(self, dialogue: Dialogue) -> None:
         number, columns = self.vocabulary, self.columns
         facts = dialogue.facts[: dialogue.turns[-1].facts_known]
         fact_start = len(self.slots) // MAX_FACT_TOKENS
         history_start = fact_start + len(facts)
-        # Where each word is an object, counted from the first history word: KB lines are −1, −2 and so on.
-        places: dict[str, list[int]] = defaultdict(list)
+        self.places.clear()
         relations: dict[str, str] = {}
         for index, fact in enumerate(map(object_first, facts)):
             self.slots.extend([number[token] for token in fact] + [NO_TOKEN] * (MAX_FACT_TOKENS - len(fact)))
-            places[fact[0]].append(-1 - index)
+            self.places[fact[0]].append(-1 - index)
             # The token before the last is a weekday in SMD's weather lines, not a relation.
             if dialogue.domain not in ("", "weather"):
                 relations.setdefault(fact[0], fact[1])
         said = 0
         for turn in dialogue.turns:
-            said = self._add_utterance(turn.user, "user", turn, places, said)
+            said = self._add_utterance(turn.user, "user", turn, said)
             columns["fact_start"].append(fact_start)
             columns["fact_count"].append(turn.facts_known)
             columns["history_start"].append(history_start)
             columns["history_count"].append(said)
-            self._add_labels(turn, places, relations, said)
-            said = self._add_utterance(turn.reply, "system", turn, places, said)
+            self._add_labels(turn, relations, said)
+            said = self._add_utterance(turn.reply, "system", turn, said)
 
-    def _add_utterance(
-        self, words: list[str], speaker: str, turn: Turn, places: dict[str, list[int]], said: int
-    ) -> int:
-        number = self.vocabulary
+    def _add_utterance(self, words: list[str], speaker: str, turn: Turn, said: int) -> int:
+        number, places = self.vocabulary, self.places
         who, when = number[f"<said by {speaker}>"], number[f"<turn {turn.number}>"]
         while len(self.positions) < len(words):
             self.positions.append(number[f"<word {len(self.positions)}>"])
@@ -105,14 +104,12 @@ class _Builder:
             places[word].append(said + index)
         return said + len(words)
 
-    def _add_labels(
-        self, turn: Turn, places: dict[str, list[int]], relations: dict[str, str], said: int
-    ) -> None:
+    def _add_labels(self, turn: Turn, relations: dict[str, str], said: int) -> None:
         known, null = turn.facts_known, turn.facts_known + said
         entities = self.types if turn.entities is None else turn.entities
         sketch, local, relevant = self.columns["sketch"], self.columns["local_label"], {null}
         for word in turn.reply:
-            slots = [known + place for place in places[word] if place >= -known] if word in places else []
+            slots = [known + place for place in self.places.get(word, ()) if place >= -known]
             relevant.update(slots)
             if word in entities:
                 kind = relations.get(word) or self.types.get(word, UNTYPED)

@@ -119,23 +119,18 @@ def record_of(dialogue: Dialogue) -> dict[str, Any]:
         raise ValueError(f"KVRET holds only dialogues of the domains {', '.join(COLUMNS)}")
     naming, *columns = COLUMNS[dialogue.domain]
     items: list[Row] = []
-    shared = dict.fromkeys(columns, "-") | dict(
-        fact for fact in dialogue.facts if fact[0] == "today" and len(fact) == 2
-    )
+    today = [fact for fact in dialogue.facts if fact[0] == "today" and len(fact) == 2]
+    shared = dict.fromkeys(columns, "-") | dict(today)
     for name, column, *values in ([token.replace("_", " ") for token in fact] for fact in dialogue.facts):
         if len(values) in (1, 2):
             column = column.replace(" ", "_")
             # A column that is filled already, or comes before one that is, begins another row of that name.
             later = columns[columns.index(column) :] if column in columns else []
-            if (
-                not items
-                or items[-1][naming] != name
-                or (len(values) == 1 and any(items[-1][c] != "-" for c in later))
-            ):
+            same_name = bool(items) and items[-1][naming] == name
+            if not same_name or (len(values) == 1 and any(items[-1][c] != "-" for c in later)):
                 items.append({naming: name} | shared)
-            items[-1][column] = (
-                values[0] if len(values) == 1 else f"{items[-1].get(column)}, {' of '.join(values)}"
-            )
+            row = items[-1]
+            row[column] = values[0] if len(values) == 1 else f"{row.get(column)}, {' of '.join(values)}"
     messages = [
         {"turn": speaker, "data": {"utterance": " ".join(words).replace("_", " ")}}
         for turn in dialogue.turns
@@ -160,10 +155,9 @@ def _navigation_facts(rows: list[Row]) -> Iterator[Fact]:
 
 
 def _schedule_facts(rows: list[Row]) -> Iterator[Fact]:
-    for row in rows:
-        yield from (
-            (row["event"], column, row[column]) for column in COLUMNS["schedule"][1:] if row[column] != "-"
-        )
+    for row, column in product(rows, COLUMNS["schedule"][1:]):
+        if row[column] != "-":
+            yield row["event"], column, row[column]
 
 
 def _weather_facts(rows: list[Row]) -> Iterator[Fact]:

@@ -2,14 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
 
 from pointerlab.common.arrays import Array
 from pointerlab.dialogue.data.examples import Examples
-from pointerlab.dialogue.data.vocabulary import UNKNOWN
+from pointerlab.dialogue.data.vocabulary import STOP, UNKNOWN
 from pointerlab.dialogue.models.batches import Batcher
 from pointerlab.dialogue.models.config import DecodingConfig, DialogueConfig
 from pointerlab.kernels.dropout import dropout
@@ -50,10 +50,16 @@ Decoder = Callable[[Array], list[Reply]]
 class DialogueModel(nn.Module, ABC):
     pads = False
     """Whether a batch costs as much as if every turn were its longest."""
+    config: Any
+    """A subclass declares its own type. `dropout` and `mask_objects` take their rates from it."""
+    unsayable: Tensor
+    """(vocabulary,): −∞ for the unknown word, tags and the markers of speaker, turn and position, else 0."""
 
     def __init__(self, config: DialogueConfig, lexicon: Lexicon) -> None:
         super().__init__()
-        self.lexicon = lexicon
+        self.config, self.lexicon = config, lexicon
+        mask = [-torch.inf if " " in word and i != STOP else 0 for i, word in enumerate(lexicon.words)]
+        self.register_buffer("unsayable", torch.tensor(mask), persistent=False)
 
     @abstractmethod
     def losses(self, batcher: Batcher, turns: Array) -> dict[str, Tensor]:
@@ -70,13 +76,14 @@ class DialogueModel(nn.Module, ABC):
     def batcher(self, examples: Examples) -> Batcher:
         return Batcher(examples, len(self.lexicon.words), next(self.parameters()).device)
 
-    def dropout(self, values: Tensor, rate: float) -> Tensor:
-        return dropout(values, rate if self.training else 0)
+    def dropout(self, values: Tensor) -> Tensor:
+        return dropout(values, self.config.dropout if self.training else 0)
 
-    def mask_objects(self, tokens: Tensor, rate: float) -> Tensor:
+    def mask_objects(self, tokens: Tensor) -> Tensor:
         """In training, the first token of some rows of `tokens` becomes the unknown word."""
         if not self.training:
             return tokens
         masked = tokens.clone()
-        masked[:, 0].masked_fill_(torch.rand(len(tokens), device=tokens.device) < rate, UNKNOWN)
+        hidden = torch.rand(len(tokens), device=tokens.device) < self.config.unknown_rate
+        masked[:, 0].masked_fill_(hidden, UNKNOWN)
         return masked

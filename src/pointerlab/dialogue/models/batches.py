@@ -99,9 +99,8 @@ class Batcher:
         memory = Segments(self.slot_count[turns], self.device)
         slot_of_word = ranges(memory.offsets[:-1] + facts, words)
         rows = np.zeros(memory.offsets[-1], np.int64)
-        rows[ranges(memory.offsets[:-1], facts)] = ranges(
-            examples.fact_start[turns] + facts - 1, facts, step=-1
-        )
+        last_facts = examples.fact_start[turns] + facts - 1
+        rows[ranges(memory.offsets[:-1], facts)] = ranges(last_facts, facts, step=-1)
         rows[slot_of_word] = ranges(examples.history_start[turns], words)
         word_of_slot = np.full((len(rows), 1), ABSENT)
         word_of_slot[slot_of_word, 0] = np.arange(len(slot_of_word))

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 import numpy as np
-import torch
 from torch import Tensor
 
 from pointerlab.common.arrays import Array
@@ -16,13 +15,6 @@ COPIED = "@copy"
 
 Step = Callable[[Tensor], tuple[Array, Array | int]]
 """From each turn's last token to its next word, of the examples' `words`, and that word's source."""
-
-
-def unsayable(words: list[str]) -> Tensor:
-    """−∞ for the unknown word, GLMP's tags and the markers of speaker, turn and position, else 0."""
-    return torch.tensor(
-        [-torch.inf if " " in word and index != STOP else 0 for index, word in enumerate(words)]
-    )
 
 
 def likeliest(scores: Tensor) -> Array:

@@ -66,14 +66,14 @@ def worst_turns(
 ) -> list[dict[str, Any]]:
     """Of the wrong replies: first those with the most wrong entities, then those least like the gold one."""
     places = [(dialogue, index) for dialogue in dialogues for index in range(len(dialogue.turns))]
-    wrong_entities = (
-        tally["gold_and_named"] - tally["twice_found"] + tally["invents"] if "f1" in tally else None
-    )
+    wrong_entities = np.zeros(len(places))
+    if "f1" in tally:
+        wrong_entities = tally["gold_and_named"] - tally["twice_found"] + tally["invents"]
 
     def badness(number: int) -> tuple[float, float]:
         dialogue, index = places[number]
         likeness = SequenceMatcher(None, dialogue.turns[index].reply, replies[number].text.split()).ratio()
-        return 0 if wrong_entities is None else -wrong_entities[number], likeness
+        return -wrong_entities[number], likeness
 
     batcher, cases = model.batcher(examples), []
     for number in sorted(np.flatnonzero(~tally["exact"]).tolist(), key=badness)[:count]:
@@ -89,9 +89,7 @@ def worst_turns(
         }
         if pointers := model.pointers(batcher, number):
             rows, relevance, *_ = pointers
-            likeliest = np.argsort(-relevance[:-1])[:5]
-            case["global"] = [
-                [slot_text(examples, rows[i]), round(float(relevance[i]), 2)] for i in likeliest
-            ]
+            top = np.argsort(-relevance[:-1])[:5]
+            case["global"] = [[slot_text(examples, rows[i]), round(float(relevance[i]), 2)] for i in top]
         cases.append(case)
     return cases

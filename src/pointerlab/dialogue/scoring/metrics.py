@@ -31,9 +31,8 @@ def tally_babi(dialogues: list[Dialogue], replies: list[str]) -> Tally:
 
 
 def summarise_babi(sums: Totals) -> dict[str, float]:
-    return percentages(
-        sums, response_accuracy=("exact", "replies"), dialogue_accuracy=("whole_dialogue", UNITS)
-    ) | _grounding(sums)
+    ratios = {"response_accuracy": ("exact", "replies"), "dialogue_accuracy": ("whole_dialogue", UNITS)}
+    return percentages(sums, **ratios) | _grounding(sums)
 
 
 def tally_smd(dialogues: list[Dialogue], replies: list[str], entities: EntityTypes) -> Tally:
@@ -52,18 +51,15 @@ def summarise_smd(sums: Totals) -> dict[str, float]:
     """`entity_f1` is the mean over replies, as in the paper's numbers, though its text says micro."""
     matched, predicted = ([int(sums[f"{kind}{n}"]) for n in ORDERS] for kind in ("matched", "predicted"))
     bleu = BLEU.compute_bleu(matched, predicted, predicted[0], int(sums["gold_length"]), smooth_method="none")
-    return (
-        {"bleu": bleu.score}
-        | percentages(
-            sums,
-            entity_f1=("f1", "with_gold"),
-            entity_f1_micro=("twice_found", "gold_and_named"),
-            **{metric: (metric, f"with_gold_{domain}") for domain, metric in DOMAIN_METRICS.items()},
-            response_accuracy=("exact", "replies"),
-            invented_entity_rate=("invents", "without_gold"),
-        )
-        | _grounding(sums)
+    rates = percentages(
+        sums,
+        entity_f1=("f1", "with_gold"),
+        entity_f1_micro=("twice_found", "gold_and_named"),
+        **{metric: (metric, f"with_gold_{domain}") for domain, metric in DOMAIN_METRICS.items()},
+        response_accuracy=("exact", "replies"),
+        invented_entity_rate=("invents", "without_gold"),
     )
+    return {"bleu": bleu.score} | rates | _grounding(sums)
 
 
 SCORERS = {

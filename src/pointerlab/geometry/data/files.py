@@ -23,13 +23,10 @@ class Labelled(NamedTuple):
 
 
 def read_labelled(path: Path, problem: Problem) -> Labelled:
-    instances = Labelled([], [])
-    for _, points, solution in stream_labelled(path, problem):
-        instances.points.append(points)
-        instances.solutions.append(solution)
-    if not instances.points:
+    rows = list(stream_labelled(path, problem))
+    if not rows:
         raise InputError(path, None, "holds no instance")
-    return instances
+    return Labelled([points for _, points, _ in rows], [solution for *_, solution in rows])
 
 
 def stream_labelled(

@@ -32,9 +32,8 @@ def generate(
     """
     random = np.random.default_rng([seed, SPLITS.index(split), n, *(shape or "").encode()])
     if shape:
-        return labelled(
-            problem, np.array([in_unit_square(_shaped(shape, n, random)) for _ in range(count)], np.float32)
-        )
+        shaped = [in_unit_square(_shaped(shape, n, random)) for _ in range(count)]
+        return labelled(problem, np.array(shaped, np.float32))
     points = random.random((count, n, 2), np.float32)
     for instance in points[: round(varied * count)]:
         clusters = _clustered(n, random, int(random.integers(2, 9)), 0.01 * 20 ** random.random())

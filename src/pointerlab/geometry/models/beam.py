@@ -1,6 +1,5 @@
 """Beam search over many instances at once, for the output that the model finds most likely."""
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -22,23 +21,14 @@ def beam_search(
     model: "SequenceModel", problem: Problem, points: Array, width: int, *, valid_only: bool = False
 ) -> list[Solution]:
     """A solution for each instance of `points` (count, n, 2). Without `valid_only`, as in the paper."""
-    permit = problem.permitted_if_valid if valid_only else problem.permitted
     together = max(POSITIONS_AT_ONCE // (points.shape[1] + width), 1)
     batches = torch.from_numpy(np.array(points)).to(model.marker).split(together)
-    return [
-        found
-        for batch in batches
-        for found in unpadded(_search(model, problem, permit, batch, width).cpu().numpy())
-    ]
+    results = (_search(model, problem, batch, width, valid_only) for batch in batches)
+    return [solution for result in results for solution in unpadded(result.cpu().numpy())]
 
 
-def _search(
-    model: "SequenceModel",
-    problem: Problem,
-    permit: Callable[[Tensor, int], Tensor | None],
-    points: Tensor,
-    width: int,
-) -> Tensor:
+def _search(model: "SequenceModel", problem: Problem, points: Tensor, width: int, valid_only: bool) -> Tensor:
+    permit = problem.permitted_if_valid if valid_only else problem.permitted
     count, n, _ = points.shape
     longest = problem.longest_solution(n)
     encoding, state = model.encode(points)

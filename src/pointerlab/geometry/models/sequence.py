@@ -53,9 +53,9 @@ class SequenceModel(GeometryModel):
         for lstm in self.encoder, self.decoder:
             lstm.get_parameter("bias_ih_l0")[: 2 * config.width] += torch.cat([-keeping, keeping])
 
-    @abstractmethod
     def prepare(self, states: Tensor) -> tuple[Tensor, ...]:
         """What the decoder needs of the encoder's states e_j (n + 1, B, width), in the same layout."""
+        return ()
 
     @abstractmethod
     def decode(self, encoding: Encoding, state: State, fed: Tensor) -> tuple[Tensor, State]:
@@ -80,10 +80,9 @@ class SequenceModel(GeometryModel):
 
     def loss(self, points: Tensor, labels: Tensor) -> Tensor:
         """The mean over instances of −log p(C | P), the end included."""
-        surprise = -self(points, labels).log_softmax(-1).gather(2, labels[..., None])[..., 0]
+        losses: Tensor = -self(points, labels).log_softmax(-1).gather(2, labels[..., None])[..., 0]
         unfinished = functional.pad(labels[:, :-1] != END, (1, 0), value=True)
-        mean: Tensor = (surprise * unfinished).sum() / len(points)
-        return mean
+        return (losses * unfinished).sum() / len(points)
 
     def step(self, encoding: Encoding, state: State, previous: Tensor) -> tuple[Tensor, State]:
         """Log-probabilities (B, W, n + 1) of what follows `previous` (B, W). The state has B · W rows."""

@@ -49,20 +49,16 @@ class GeometryTask:
 
     def validate(self) -> tuple[float, dict[str, float]]:
         """Greedy decoding, with each size weighted alike."""
-        by_size = [
-            self.problem.score(
-                list(group.points),
-                group.solutions,
-                self.model.solve(self.problem, group.points, BeamConfig(beam=1)),
-            )
-            for group in self.dev
-        ]
+        by_size = []
+        for group in self.dev:
+            found = self.model.solve(self.problem, group.points, BeamConfig(beam=1))
+            by_size.append(self.problem.score(list(group.points), group.solutions, found))
         scores = {
             metric: fmean(float(scores[metric]) for scores in by_size)
             for metric in by_size[0]
             if all(scores[metric] != "FAIL" for scores in by_size)
         }
-        return self.problem.merit(scores), scores
+        return self.problem.selection_metric(scores), scores
 
 
 def make_task(

@@ -53,9 +53,8 @@ class Problem(ABC):
         """Write the exact solutions for `points` (count, n, 2) at the start of the rows of `labels`."""
 
     @abstractmethod
-    def tally(
-        self, points: Sequence[Array], truths: list[Solution], predictions: list[Solution]
-    ) -> Tally: ...
+    def tally(self, points: Sequence[Array], truths: list[Solution], predictions: list[Solution]) -> Tally:
+        """Each instance's statistics, whose sums `summarise` turns into the metrics."""
 
     @abstractmethod
     def summarise(self, sums: Totals) -> Scores: ...
@@ -68,7 +67,7 @@ class Problem(ABC):
         """How bad each prediction is: 0 if it is right."""
 
     @abstractmethod
-    def merit(self, scores: Mapping[str, float]) -> float:
+    def selection_metric(self, scores: Mapping[str, float]) -> float:
         """What the choice of a checkpoint maximises on dev."""
 
     @abstractmethod
@@ -84,18 +83,17 @@ class Problem(ABC):
         return None
 
     def permitted_if_valid(self, chosen: "Tensor", n: int) -> "Tensor | None":
-        """The same for a user's instance, where the paper's freedom to go wrong is no use."""
+        """The same for a user's instance, where outputs that cannot be valid are masked too."""
         return self.permitted(chosen, n)
 
     def forced(self, points: Array) -> Solution | None:
         """The solution for distinct points that leave no choice. Raises `ValueError` if they have none."""
-        if len(points) < 3:
-            raise ValueError(
-                f"a {self.answer} needs three or more distinct points, and there are {len(points)}"
-            )
+        n = len(points)
+        if n < 3:
+            raise ValueError(f"a {self.answer} needs three or more distinct points, and there are {n}")
         if on_one_line(points):
             raise ValueError(f"all the points are on one line, so they have no {self.answer}")
-        return self.best_valid(points, [[1, 2, 3]]) if len(points) == 3 else None
+        return self.best_valid(points, [[1, 2, 3]]) if n == 3 else None
 
     @abstractmethod
     def best_valid(self, points: Array, outputs: list[Solution]) -> Solution | None:
@@ -114,9 +112,8 @@ class Problem(ABC):
 
     def edges(self, solution: Solution) -> set[tuple[int, int]]:
         """To draw it."""
-        pairs = (
-            pair for part in self.parts(solution) for pair in zip(part, part[1:] + part[:1], strict=True)
-        )
+        parts = self.parts(solution)
+        pairs = (pair for part in parts for pair in zip(part, part[1:] + part[:1], strict=True))
         return {(min(a, b), max(a, b)) for a, b in pairs if a != b}
 
     def as_label(self, solution: Solution) -> Solution:

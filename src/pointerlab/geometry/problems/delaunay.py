@@ -109,7 +109,7 @@ class Delaunay(Problem):
     def faults(self, tally: Tally) -> Array:
         return np.asarray(2 - tally["coverage"] - tally["precision"])
 
-    def merit(self, scores: Mapping[str, float]) -> float:
+    def selection_metric(self, scores: Mapping[str, float]) -> float:
         # Accuracy alone is zero throughout at large n.
         return scores["accuracy"] + scores["triangle_coverage"]
 
@@ -120,10 +120,10 @@ class Delaunay(Problem):
     def best_valid(self, points: Array, outputs: list[Solution]) -> Solution | None:
         """The triangulation that most of the outputs agree on."""
         votes = Counter(tuple(sorted(_triangle_set(output))) for output in outputs)
-        best = next(
-            (triangles for triangles, _ in votes.most_common() if _tiles_the_hull(points, triangles)), ()
-        )
-        return [point for triangle in best for point in triangle] or None
+        for triangles, _ in votes.most_common():
+            if _tiles_the_hull(points, triangles):
+                return [point for triangle in triangles for point in triangle]
+        return None
 
     def size(self, instance: "Instance", solution: Solution) -> dict[str, Any]:
         return {"triangles": len(solution) // 3}

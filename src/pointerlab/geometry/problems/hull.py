@@ -35,10 +35,8 @@ def _wrap(points: Array, labels: Array) -> None:
             count += 1
             ahead = (here + 1) % n
             for other in range(n):
-                turn = (x[ahead] - x[here]) * (y[other] - y[here]) - (y[ahead] - y[here]) * (
-                    x[other] - x[here]
-                )
-                if turn < 0:
+                dx, dy = x[ahead] - x[here], y[ahead] - y[here]
+                if dx * (y[other] - y[here]) - dy * (x[other] - x[here]) < 0:
                     ahead = other
             here = ahead
         lowest = np.argmin(cycle[:count])
@@ -104,7 +102,7 @@ class Hull(Problem):
     def faults(self, tally: Tally) -> Array:
         return np.where(tally["right"], 0, 2 - tally["covered"])
 
-    def merit(self, scores: Mapping[str, float]) -> float:
+    def selection_metric(self, scores: Mapping[str, float]) -> float:
         return scores["accuracy"]
 
     def fault_in_label(self, label: Solution, points: Array) -> str | None:

@@ -54,7 +54,7 @@ class Tsp(Problem):
     def faults(self, tally: Tally) -> Array:
         return tally["gap"].round(9)
 
-    def merit(self, scores: Mapping[str, float]) -> float:
+    def selection_metric(self, scores: Mapping[str, float]) -> float:
         return -scores["gap"]
 
     def fault_in_label(self, label: Solution, points: Array) -> str | None:

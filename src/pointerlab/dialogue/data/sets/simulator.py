@@ -122,9 +122,8 @@ def _world(unseen: bool) -> World:
         cuisines = "velmic sarnese tolvian brenish quorran dalmeri pellish nuvric"
         towns = "ashmerrow brindlecombe corvenham dunwhistle fennistow harrowmere lindlecross tarnsworth"
         onsets = "ba ce di lo mu na pe ri so tu"
-    syllables = product(
-        "aio", ("n", "r", "st", "v", "mb"), ("a", "o", "el", "is", "um", "et", "y"), onsets.split()
-    )
+    middles, endings = ("n", "r", "st", "v", "mb"), ("a", "o", "el", "is", "um", "et", "y")
+    syllables = product("aio", middles, endings, onsets.split())
     stems = [onset + "l" + vowel + middle + ending for vowel, middle, ending, onset in syllables]
     stems = stems[:MAX_RESTAURANTS]
     return World(
@@ -141,10 +140,9 @@ def _converse(world: World, restaurants: int, talk: Random, search: Random) -> D
     wishes = _settle_wishes(dialogue, world, talk)
     _say(dialogue, talk.choice(AGREEMENTS), "one moment while i search")
 
-    restaurant, phone, address = (
-        talk.choice(values[:COMMON_RESTAURANTS])
-        for values in (world.restaurants, world.phones, world.addresses)
-    )
+    restaurant = talk.choice(world.restaurants[:COMMON_RESTAURANTS])
+    phone = talk.choice(world.phones[:COMMON_RESTAURANTS])
+    address = talk.choice(world.addresses[:COMMON_RESTAURANTS])
     match = Listing(restaurant, wishes["feature"], phone, address)
     listings = [match, *_other_listings(match, world, restaurants - 1, search)]
     search.shuffle(listings)
@@ -181,15 +179,10 @@ def _other_listings(match: Listing, world: World, count: int, search: Random) ->
         pool = values[: max(COMMON_RESTAURANTS, count + 1)]
         return search.sample([value for value in pool if value != taken], count)
 
-    return list(
-        map(
-            Listing,
-            others(world.restaurants, match.restaurant),
-            search.choices([feature for feature in FEATURES if feature != match.feature], k=count),
-            others(world.phones, match.phone),
-            others(world.addresses, match.address),
-        )
-    )
+    restaurants = others(world.restaurants, match.restaurant)
+    features = search.choices([feature for feature in FEATURES if feature != match.feature], k=count)
+    phones, addresses = others(world.phones, match.phone), others(world.addresses, match.address)
+    return list(map(Listing, restaurants, features, phones, addresses))
 
 
 def _facts(listing: Listing, wishes: dict[str, str]) -> list[Fact]:

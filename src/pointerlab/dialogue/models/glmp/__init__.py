@@ -34,9 +34,8 @@ class GlmpConfig(DialogueConfig):
 
     @property
     def label(self) -> str:
-        return (
-            f"glmp-k{self.hops}{'' if self.write_states else '-no-h'}{'' if self.global_pointer else '-no-g'}"
-        )
+        ablations = ("" if self.write_states else "-no-h") + ("" if self.global_pointer else "-no-g")
+        return f"glmp-k{self.hops}{ablations}"
 
 
 CONFIG = GlmpConfig

@@ -24,10 +24,8 @@ class GlmpDecoder:
         self.model, self.batcher, self.config, words = model, batcher, config, batcher.examples.words
         self.words, self.shown = np.array(words, object), np.array(list(map(shown, words)), object)
         self.is_tag = np.array([word.startswith(TAG_PREFIX) for word in words])
-        # The unknown word and the markers of speaker, turn and position are inputs only.
-        sayable = [" " not in word or word.startswith(TAG_PREFIX) for word in words[: len(model.embedding)]]
-        sayable[STOP] = True
-        self.sayable = torch.tensor(sayable).nonzero()[:, 0].to(model.embedding.device)
+        is_tag = torch.tensor(self.is_tag[: len(model.embedding)], device=batcher.device)
+        self.sayable = (is_tag | (model.unsayable == 0)).nonzero()[:, 0]
         self.output_weights = model.embedding[self.sayable].T.contiguous()
         self.step = model.sketch_gru.stepper()
 

@@ -38,13 +38,13 @@ class Encoding(NamedTuple):
 
 
 class Glmp(DialogueModel):
+    config: GlmpConfig
+
     def __init__(self, config: GlmpConfig, lexicon: Lexicon) -> None:
         super().__init__(config, lexicon)
-        self.config, width, vocabulary_size = config, config.width, len(lexicon.words)
-        self.embedding = nn.Parameter(config.embedding_scale * torch.randn(vocabulary_size, width))
-        self.tables = nn.ParameterList(
-            0.1 * torch.randn(vocabulary_size, width) for _ in range(config.hops + 1)
-        )
+        size, width = len(lexicon.words), config.width
+        self.embedding = nn.Parameter(config.embedding_scale * torch.randn(size, width))
+        self.tables = nn.ParameterList(0.1 * torch.randn(size, width) for _ in range(config.hops + 1))
         self.forward_gru, self.backward_gru = GRU(width), GRU(width, reverse=True)
         self.join_directions = Linear(2 * width, width)
         self.start_decoder = Linear(2 * width, width)
@@ -53,8 +53,8 @@ class Glmp(DialogueModel):
     def encode(self, context: Context) -> Encoding:
         """Sections 2.1 and 2.2: the context RNN, the external knowledge and the global pointer."""
         memory, history = context.memory, context.history
-        tokens = self.mask_objects(context.tokens, self.config.unknown_rate)
-        words = self._dropout(embedding_sum(self.embedding, tokens.index_select(0, context.slot_of_word)))
+        tokens = self.mask_objects(context.tokens)
+        words = self.dropout(embedding_sum(self.embedding, tokens.index_select(0, context.slot_of_word)))
         forward, backward = self.forward_gru(words, history), self.backward_gru(words, history)  # (N, width)
         ends = forward.index_select(0, history.last_rows), backward.index_select(0, history.first_rows)
         final = self.join_directions(torch.cat(ends, 1))  # (B, width): h
@@ -64,7 +64,7 @@ class Glmp(DialogueModel):
             states = self.join_directions(torch.cat([forward, backward], 1))
             written = embedding_sum(states, context.word_of_slot)  # (S, width): H, zero outside the history
         slots = [embedding_sum(table, tokens, plus=written) for table in self.tables]  # c^1 to c^(K+1)
-        keys = [self._dropout(table) for table in slots[:-1]]
+        keys = [self.dropout(table) for table in slots[:-1]]
 
         one_each, query = memory.one_each, final
         for hop in range(self.config.hops):
@@ -90,7 +90,7 @@ class Glmp(DialogueModel):
         context, targets = batcher.context(turns), batcher.targets(turns)
         config, replies, encoding = self.config, targets.replies, self.encode(context)
         # Drawn first, so that a free-running decoder sees the same mask in both of its passes.
-        kept = self._dropout(self.embedding.new_ones(len(targets.sketch), config.width))
+        kept = self.dropout(self.embedding.new_ones(len(targets.sketch), config.width))
         if self.training and float(torch.rand(())) >= config.teacher_forcing:
             fed = self._own_inputs(encoding.first_state, replies, kept)
         else:
@@ -132,6 +132,3 @@ class Glmp(DialogueModel):
 
     def pointers(self, batcher: Batcher, turn: int) -> Pointers:
         return GlmpDecoder(self, batcher, DecodingConfig()).pointers(turn)
-
-    def _dropout(self, values: Tensor) -> Tensor:
-        return self.dropout(values, self.config.dropout)

@@ -14,7 +14,7 @@ from pointerlab.dialogue.models.config import DecodingConfig
 from pointerlab.dialogue.models.glmp_plus.consensus import most_typical
 from pointerlab.dialogue.models.glmp_plus.mentions import NULL_WORD
 from pointerlab.dialogue.models.glmp_plus.pointer import Encoding
-from pointerlab.dialogue.models.greedy import likeliest, unsayable
+from pointerlab.dialogue.models.greedy import likeliest
 from pointerlab.kernels.embedding import ABSENT
 from pointerlab.kernels.segments import Segments
 
@@ -31,9 +31,7 @@ class Drafter:
         self.model, self.batcher, self.config = model, batcher, config
         self.step = model.sketch_gru.stepper()
         self.is_tag = np.array([word.startswith(TAG_PREFIX) for word in model.lexicon.words])
-        self.barred = (
-            unsayable(model.lexicon.words).masked_fill(torch.from_numpy(self.is_tag), 0).to(batcher.device)
-        )
+        self.barred = model.unsayable.masked_fill(torch.tensor(self.is_tag, device=batcher.device), 0)
         # Every turn has the same draws, so a reply depends on no other turn.
         self.draws = np.random.default_rng(0).random((config.longest_reply, 2, config.drafts))
         self.ranks = _ranks(batcher.examples.words, len(model.lexicon.words))
@@ -66,9 +64,8 @@ class Drafter:
         # turn, `tokens` and `copies` its last step, and `copies_ago` how lately it copied each word.
         copies_ago = np.zeros((count, mentions.words.longest), np.int64)
         in_order = np.tile(np.arange(mentions.words.longest), (count, 1))
-        in_order[mentions.owners, mentions.words.places] = mentions.words.places[
-            np.lexsort([self.ranks[mentions.spellings], mentions.owners])
-        ]
+        ranked = np.lexsort([self.ranks[mentions.spellings], mentions.owners])
+        in_order[mentions.owners, mentions.words.places] = mentions.words.places[ranked]
 
         def by_turn(owners: Array) -> Segments:
             return Segments(np.bincount(owners, minlength=count), memory.device)

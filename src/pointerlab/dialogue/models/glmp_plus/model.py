@@ -30,7 +30,7 @@ from pointerlab.kernels.memory import attend
 from pointerlab.kernels.segments import Segments
 
 HIDDEN_IN_DISGUISE = 0.8
-"""In a turn that training disguises, the share of the values that are hidden."""
+"""In a turn that training picks for masking (`unknown_rate`), the share of the values that are masked."""
 EMBEDDING_SCALE = 0.3
 
 Dropout = Callable[[Tensor], Tensor]
@@ -65,9 +65,11 @@ class Hop(nn.Module):
 
 
 class GlmpPlus(DialogueModel):
+    config: GlmpPlusConfig
+
     def __init__(self, config: GlmpPlusConfig, lexicon: Lexicon) -> None:
         super().__init__(config, lexicon)
-        self.config, width, size = config, config.width, len(lexicon.words)
+        size, width = len(lexicon.words), config.width
         self.embedding, self.flags, self.ages = (
             nn.Parameter(EMBEDDING_SCALE * torch.randn(count, width)) for count in (size, FLAGS, AGES)
         )
@@ -86,22 +88,22 @@ class GlmpPlus(DialogueModel):
         context, links = mentions.context, mentions.links
         memory, history = context.memory, context.history
         words = embedding_sum(self.embedding, memory.tensor(self._disguised(batcher, mentions)[:, None]))
-        words = self._dropout(words)
+        words = self.dropout(words)
         if self.config.match_flags:
             words = words + linear(mentions.flags.to(words.dtype), self.flags.T)
         slots = embedding_sum(self.in_role(words).view(-1, width), links)
 
         said = embedding_sum(self.ages, mentions.ages[:, None], slots.index_select(0, context.slot_of_word))
-        said = self._dropout(_normal(said))
+        said = self.dropout(_normal(said))
         forward, backward = self.forward_gru(said, history), self.backward_gru(said, history)
         ends = forward.index_select(0, history.last_rows), backward.index_select(0, history.first_rows)
-        first_state, summary = self.summarise(self._dropout(torch.cat(ends, 1))).chunk(2, 1)
-        states = self.join_directions(self._dropout(torch.cat([forward, backward], 1)))
+        first_state, summary = self.summarise(self.dropout(torch.cat(ends, 1))).chunk(2, 1)
+        states = self.join_directions(self.dropout(torch.cat([forward, backward], 1)))
         slots = embedding_sum(states, context.word_of_slot, slots)
         slots = _normal(embedding_sum(summary, memory.owners[:, None], slots))
 
         for exchange in self.rounds:
-            words, slots = exchange(words, slots, mentions, self._dropout)
+            words, slots = exchange(words, slots, mentions, self.dropout)
         words = _normal(words)
         relevance = self.relevance(words) if self.relevance else None
         return Encoding(mentions, words, slots, first_state.tanh(), relevance)
@@ -121,22 +123,22 @@ class GlmpPlus(DialogueModel):
         fed = embedding_sum(self.embedding, tokens[:, None])
         if self.config.copy_feedback:
             fed = fed + self.feed(embedding_sum(encoding.words, copied[:, None]))
-        return self._dropout(fed)
+        return self.dropout(fed)
 
     def read(self, encoding: Encoding, states: Tensor, asking: Segments) -> Tensor:
         """The sketch GRU's states (Q, width), with what they find in memory."""
         states = _normal(states)
         for hop in self.hops:
-            states = hop(states, asking, encoding, self._dropout)
+            states = hop(states, asking, encoding, self.dropout)
         return states
 
     def next_token(self, states: Tensor) -> Tensor:
-        return linear(self.to_word(self._dropout(states)), self.embedding, self.word_bias)
+        return linear(self.to_word(self.dropout(states)), self.embedding, self.word_bias)
 
     def point(
         self, encoding: Encoding, states: Tensor, tags: Tensor, asking: Segments, copies_ago: Tensor
     ) -> Pointed:
-        wishes = self._dropout(torch.cat([states, embedding_sum(self.embedding, tags[:, None])], 1))
+        wishes = self.dropout(torch.cat([states, embedding_sum(self.embedding, tags[:, None])], 1))
         return self.pointer.forward(encoding, wishes, asking, copies_ago)
 
     def losses(self, batcher: Batcher, turns: Array) -> dict[str, Tensor]:
@@ -149,17 +151,14 @@ class GlmpPlus(DialogueModel):
         # A reply ends in `STOP`, which copies nothing, so no copy rolls over into the next.
         inputs = self.inputs(encoding, previous, replies.tensor(np.roll(copies, 1)))
         states = self.read(encoding, self.sketch_gru(inputs, replies, encoding.first_state), replies)
-        losses = {
-            "loss_sketch": functional.cross_entropy(
-                self.next_token(states), sketch, label_smoothing=self.config.label_smoothing
-            ),
-            "loss_local": self._local_loss(encoding, states, sketch, owners, copies) / len(sketch),
-        }
+        scores, smoothing = self.next_token(states), self.config.label_smoothing
+        losses = {"loss_sketch": functional.cross_entropy(scores, sketch, label_smoothing=smoothing)}
+        losses["loss_local"] = self._local_loss(encoding, states, sketch, owners, copies) / len(sketch)
         if encoding.relevance is not None:
-            relevant = np.isin(np.arange(len(encoding.words)), copies).astype(np.float32)
-            losses["loss_global"] = functional.binary_cross_entropy_with_logits(
-                encoding.relevance[:, 0], replies.tensor(relevant), reduction="sum"
-            ) / len(sketch)
+            relevant = replies.tensor(np.isin(np.arange(len(encoding.words)), copies).astype(np.float32))
+            logits = encoding.relevance[:, 0]
+            total = functional.binary_cross_entropy_with_logits(logits, relevant, reduction="sum")
+            losses["loss_global"] = total / len(sketch)
         return {"loss": torch.stack(list(losses.values())).sum()} | losses
 
     def _local_loss(
@@ -181,9 +180,6 @@ class GlmpPlus(DialogueModel):
 
     def decoder(self, batcher: Batcher, config: DecodingConfig) -> Decoder:
         return Drafter(self, batcher, config)
-
-    def _dropout(self, values: Tensor) -> Tensor:
-        return self.dropout(values, self.config.dropout)
 
 
 def _normal(values: Tensor) -> Tensor:

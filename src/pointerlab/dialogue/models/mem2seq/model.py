@@ -15,7 +15,7 @@ from pointerlab.common.arrays import Array
 from pointerlab.dialogue.models.base import GENERATED, Decoder, DialogueModel, Lexicon, Reply
 from pointerlab.dialogue.models.batches import Batcher, Context
 from pointerlab.dialogue.models.config import DecodingConfig
-from pointerlab.dialogue.models.greedy import likeliest, unsayable, write
+from pointerlab.dialogue.models.greedy import likeliest, write
 from pointerlab.dialogue.models.mem2seq import Mem2SeqConfig
 from pointerlab.kernels.embedding import ABSENT, embedding_sum
 from pointerlab.kernels.gru import GRU
@@ -28,11 +28,11 @@ WORD_POSITION = 3
 
 
 class Mem2Seq(DialogueModel):
-    unsayable: Tensor
+    config: Mem2SeqConfig
 
     def __init__(self, config: Mem2SeqConfig, lexicon: Lexicon) -> None:
         super().__init__(config, lexicon)
-        self.config, size, width = config, len(lexicon.words), config.width
+        size, width = len(lexicon.words), config.width
         self.encoder_tables, self.decoder_tables = (
             nn.ParameterList(0.1 * torch.randn(size, width) for _ in range(count))
             # The last hop's read-out is used for nothing in the decoder, but with one hop it is the first's.
@@ -40,11 +40,10 @@ class Mem2Seq(DialogueModel):
         )
         self.gru = GRU(width)
         self.output = Linear(2 * width, size)
-        self.register_buffer("unsayable", unsayable(lexicon.words), persistent=False)
 
     def slots(self, tables: nn.ParameterList, context: Context) -> list[Tensor]:
         """C^k of each slot (S, width): a word with its speaker and turn, or a KB line."""
-        tokens = self.mask_objects(context.tokens, self.config.unknown_rate).clone()
+        tokens = self.mask_objects(context.tokens).clone()
         tokens[:, WORD_POSITION].index_fill_(0, context.slot_of_word, ABSENT)
         return [embedding_sum(table, tokens) for table in tables]
 
@@ -71,9 +70,8 @@ class Mem2Seq(DialogueModel):
         context, replies = batcher.context(turns), batcher.replies(turns)
         fed = embedding_sum(self.decoder_tables[0], replies.previous[:, None])
         states = self.gru(fed, replies.words, self.encode(context))
-        words, pointer = self.read(
-            self.slots(self.decoder_tables, context), states, replies.words, context.memory
-        )
+        slots = self.slots(self.decoder_tables, context)
+        words, pointer = self.read(slots, states, replies.words, context.memory)
         mention = replies.last_mention(context.objects, context.memory)
         sentinel = np.repeat(context.memory.lengths - 1, replies.words.lengths)
         word_loss = functional.cross_entropy(words, replies.tokens)
@@ -86,11 +84,8 @@ class Mem2Seq(DialogueModel):
 
         def reply(turns: Array) -> list[Reply]:
             context = batcher.context(turns)
-            memory, slots, state = (
-                context.memory,
-                self.slots(self.decoder_tables, context),
-                self.encode(context),
-            )
+            memory, slots = context.memory, self.slots(self.decoder_tables, context)
+            state = self.encode(context)
 
             def step(previous: Tensor) -> tuple[Array, Array]:
                 nonlocal state
@@ -98,10 +93,8 @@ class Mem2Seq(DialogueModel):
                 words, pointer = self.read(slots, state, memory.one_each, memory)
                 slot = memory.offsets[:-1] + likeliest(pointer)
                 copying = slot < memory.offsets[1:] - 1
-                return (
-                    np.where(copying, context.objects[slot], likeliest(words + self.unsayable)),
-                    np.where(copying, context.rows[slot], GENERATED),
-                )
+                chosen = np.where(copying, context.objects[slot], likeliest(words + self.unsayable))
+                return chosen, np.where(copying, context.rows[slot], GENERATED)
 
             return write(step, batcher, len(turns), config.longest_reply)
 

@@ -29,24 +29,20 @@ AGES = 1000
 
 
 class MemoryNetwork(DialogueModel):
+    config: MemoryNetworkConfig
     candidate_tokens: Tensor
 
     def __init__(self, config: MemoryNetworkConfig, lexicon: Lexicon) -> None:
         super().__init__(config, lexicon)
-        self.config, size, width = config, len(lexicon.words), config.width
+        size, width = len(lexicon.words), config.width
         self.a, self.w = (nn.Parameter(0.1 * torch.randn(size, width)) for _ in range(2))
         self.speakers_and_ages = nn.Parameter(0.1 * torch.randn(len(SPEAKERS) + AGES, width))
         self.r = Linear(width, width, bias=False)
+        number = {word: index for index, word in enumerate(lexicon.words)}
+        self.spelled = [[number.get(word, UNKNOWN) for word in reply.split()] for reply in lexicon.candidates]
         longest = max(map(len, self.spelled))
         tokens = [[*words, *[ABSENT] * (longest - len(words))] for words in self.spelled]
         self.register_buffer("candidate_tokens", torch.tensor(tokens), persistent=False)
-
-    @cached_property
-    def spelled(self) -> list[tuple[int, ...]]:
-        number = {word: index for index, word in enumerate(self.lexicon.words)}
-        return [
-            tuple(number.get(word, UNKNOWN) for word in reply.split()) for reply in self.lexicon.candidates
-        ]
 
     @cached_property
     def candidate_numbers(self) -> dict[tuple[int, ...], int]:
@@ -59,7 +55,7 @@ class MemoryNetwork(DialogueModel):
         """(B, C): q_(K+1) · W Φ(y)"""
         text = batcher.transcript(turns)
         lines = text.lines
-        words = embedding_sum(self.a, self.mask_objects(text.tokens[:, None], self.config.unknown_rate))
+        words = embedding_sum(self.a, self.mask_objects(text.tokens[:, None]))
         bags = words.new_zeros(len(text.sentences), words.shape[1]).index_add(0, text.sentences.owners, words)
         ages = np.repeat(lines.lengths - 1, lines.lengths) - lines.places
         features = torch.stack([text.speakers, lines.tensor(len(SPEAKERS) + ages.clip(max=AGES - 1))], 1)
@@ -72,15 +68,9 @@ class MemoryNetwork(DialogueModel):
 
     def losses(self, batcher: Batcher, turns: Array) -> dict[str, Tensor]:
         replies = batcher.replies(turns)
-        gold = [
-            self.candidate_numbers[tuple(said)]
-            for said in np.split(replies.said, replies.words.offsets[1:-1])
-        ]
-        return {
-            "loss": functional.cross_entropy(
-                self.scores(batcher, turns), replies.words.tensor(np.array(gold))
-            )
-        }
+        said = np.split(replies.said, replies.words.offsets[1:-1])
+        gold = np.array([self.candidate_numbers[tuple(words)] for words in said])
+        return {"loss": functional.cross_entropy(self.scores(batcher, turns), replies.words.tensor(gold))}
 
     def decoder(self, batcher: Batcher, config: DecodingConfig) -> Decoder:
         replies = [Reply(text, text, [GENERATED] * len(text.split())) for text in self.lexicon.candidates]

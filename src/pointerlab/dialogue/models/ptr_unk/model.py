@@ -26,11 +26,9 @@ class PtrUnk(Seq2SeqAttention):
     def joint(self, encoded: Encoded, states: Tensor, asking: Segments) -> tuple[Tensor, Tensor]:
         """log p(word, z = 1) as (T, vocabulary), and log p(place, z = 0) as (T, most words read)."""
         places, attended = self.attention(encoded, states, asking)
-        words, generating = self.output(self.dropout(attended, self.config.dropout)), self.switch(attended)
-        return (
-            words.log_softmax(1) + functional.logsigmoid(generating),
-            places.log_softmax(1) + functional.logsigmoid(-generating),
-        )
+        words, generating = self.output(self.dropout(attended)), self.switch(attended)
+        words = words.log_softmax(1) + functional.logsigmoid(generating)
+        return words, places.log_softmax(1) + functional.logsigmoid(-generating)
 
     def output_losses(self, encoded: Encoded, states: Tensor, replies: Replies) -> dict[str, Tensor]:
         words, places = self.joint(encoded, states, replies.words)
@@ -44,7 +42,5 @@ class PtrUnk(Seq2SeqAttention):
         words = words + self.unsayable
         copying = (places.amax(1) > words.amax(1)).cpu().numpy()
         place = transcript.words.offsets[:-1] + likeliest(places)
-        return (
-            np.where(copying, transcript.objects[place], likeliest(words)),
-            np.where(copying, transcript.rows[place], GENERATED),
-        )
+        chosen = np.where(copying, transcript.objects[place], likeliest(words))
+        return chosen, np.where(copying, transcript.rows[place], GENERATED)

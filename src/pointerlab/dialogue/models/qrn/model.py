@@ -29,29 +29,27 @@ FORGET_BIAS = 2.5
 
 
 class Qrn(DialogueModel):
+    config: QrnConfig
     pair_places: Tensor
 
     def __init__(self, config: QrnConfig, lexicon: Lexicon) -> None:
         super().__init__(config, lexicon)
-        self.config, size, width = config, len(lexicon.words), config.width
+        size, width = len(lexicon.words), config.width
         self.embedding, self.previous_word = (nn.Parameter(0.3 * torch.randn(size, width)) for _ in range(2))
         self.gates = Linear(width, 3 * (width if config.vector_gates else 1))
         self.reduce = Linear(2 * width, width)
         number = {word: index for index, word in enumerate(lexicon.words)}
         replies = [[*(number.get(word) for word in reply.split()), STOP] for reply in lexicon.candidates]
-        self.pairs = np.array(
-            sorted({(t, word) for r in replies for t, word in enumerate(r) if word is not None})
-        )
-        self.pair_numbers = {(place, word): index for index, (place, word) in enumerate(self.pairs.tolist())}
+        pairs = sorted({(t, word) for reply in replies for t, word in enumerate(reply) if word is not None})
+        self.pairs = np.array(pairs)
+        self.pair_numbers = {pair: index for index, pair in enumerate(pairs)}
         self.output = Linear(2 * width, len(self.pairs))
         self.register_buffer("pair_places", torch.tensor(self.pairs[:, 0]), persistent=False)
 
     def sentences(self, text: Transcript) -> Tensor:
         """(L, width): position encoding, which weighs word j of J by (1 − j/J) − (k/d)(1 − 2j/J)."""
         at, width = text.sentences, self.config.width
-        words = embedding_sum(
-            self.embedding, self.mask_objects(text.tokens[:, None], self.config.unknown_rate)
-        )
+        words = embedding_sum(self.embedding, self.mask_objects(text.tokens[:, None]))
         along = at.tensor((at.places + 1) / np.repeat(at.lengths, at.lengths)).to(words)[:, None]
         across = torch.arange(1, width + 1, device=words.device).to(words) / width
         weights = torch.addcmul(1 - along, across, 2 * along - 1)
@@ -74,19 +72,17 @@ class Qrn(DialogueModel):
 
     def pair_scores(self, answers: Tensor, previous: Tensor, places: Tensor) -> Tensor:
         """(T, P): −∞ for the pairs of other places."""
-        scores: Tensor = self.output(
-            torch.cat([answers, embedding_sum(self.previous_word, previous[:, None])], 1)
-        )
+        before = embedding_sum(self.previous_word, previous[:, None])
+        scores: Tensor = self.output(torch.cat([answers, before], 1))
         return scores.masked_fill(self.pair_places != places[:, None], -torch.inf)
 
     def losses(self, batcher: Batcher, turns: Array) -> dict[str, Tensor]:
         replies = batcher.replies(turns)
-        answers, places = self.encode(batcher.transcript(turns)), replies.words.places
-        scores = self.pair_scores(
-            answers[replies.words.owners], replies.previous, replies.words.tensor(places)
-        )
-        gold = [self.pair_numbers[pair] for pair in zip(places.tolist(), replies.said.tolist(), strict=True)]
-        return {"loss": functional.cross_entropy(scores, replies.words.tensor(np.array(gold)))}
+        answers, at = self.encode(batcher.transcript(turns)), replies.words
+        scores = self.pair_scores(answers[at.owners], replies.previous, at.tensor(at.places))
+        pairs = zip(at.places.tolist(), replies.said.tolist(), strict=True)
+        gold = np.array([self.pair_numbers[pair] for pair in pairs])
+        return {"loss": functional.cross_entropy(scores, at.tensor(gold))}
 
     def decoder(self, batcher: Batcher, config: DecodingConfig) -> Decoder:
         def reply(turns: Array) -> list[Reply]:

@@ -3,7 +3,7 @@
 Shapes: B turns, N words read and T words written in all.
 """
 
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from torch import Tensor, nn, randn
 from torch.nn import functional
@@ -12,7 +12,7 @@ from pointerlab.common.arrays import Array
 from pointerlab.dialogue.models.base import GENERATED, Decoder, DialogueModel, Lexicon, Reply
 from pointerlab.dialogue.models.batches import Batcher, Replies, Transcript
 from pointerlab.dialogue.models.config import DecodingConfig
-from pointerlab.dialogue.models.greedy import likeliest, unsayable, write
+from pointerlab.dialogue.models.greedy import likeliest, write
 from pointerlab.dialogue.models.s2s import Seq2SeqConfig
 from pointerlab.kernels.embedding import embedding_sum
 from pointerlab.kernels.linear import Linear
@@ -28,21 +28,18 @@ class Encoded(NamedTuple):
 
 class Seq2Seq(DialogueModel):
     pads = True
-    unsayable: Tensor
+    config: Seq2SeqConfig
 
     def __init__(self, config: Seq2SeqConfig, lexicon: Lexicon) -> None:
         super().__init__(config, lexicon)
-        self.config, size, width = config, len(lexicon.words), config.width
-        self.read_embedding, self.write_embedding = (
-            nn.Parameter(config.embedding_scale * randn(size, width)) for _ in range(2)
-        )
+        size, width = len(lexicon.words), config.width
+        self.read_embedding = nn.Parameter(config.embedding_scale * randn(size, width))
+        self.write_embedding = nn.Parameter(config.embedding_scale * randn(size, width))
         self.reader, self.writer = LSTM(width), LSTM(width)
         self.output = Linear(width, size)
-        self.register_buffer("unsayable", unsayable(lexicon.words), persistent=False)
 
     def embed(self, table: Tensor, tokens: Tensor) -> Tensor:
-        masked = self.mask_objects(tokens[:, None], self.config.unknown_rate)
-        return self.dropout(embedding_sum(table, masked), self.config.dropout)
+        return self.dropout(embedding_sum(table, self.mask_objects(tokens[:, None])))
 
     def encode(self, transcript: Transcript) -> tuple[Encoded, tuple[Tensor, Tensor]]:
         """The encoder's last state is the decoder's first."""
@@ -51,13 +48,11 @@ class Seq2Seq(DialogueModel):
 
     def word_scores(self, encoded: Encoded, states: Tensor, asking: Segments) -> Tensor:
         """(T, vocabulary), from the decoder's states (T, width)."""
-        scores: Tensor = self.output(self.dropout(states, self.config.dropout))
-        return scores
+        return cast(Tensor, self.output(self.dropout(states)))
 
     def output_losses(self, encoded: Encoded, states: Tensor, replies: Replies) -> dict[str, Tensor]:
-        return {
-            "loss": functional.cross_entropy(self.word_scores(encoded, states, replies.words), replies.tokens)
-        }
+        scores = self.word_scores(encoded, states, replies.words)
+        return {"loss": functional.cross_entropy(scores, replies.tokens)}
 
     def choose(self, encoded: Encoded, states: Tensor, asking: Segments) -> tuple[Array, Array | int]:
         return likeliest(self.word_scores(encoded, states, asking) + self.unsayable), GENERATED

@@ -64,41 +64,34 @@ class PointData(DataSet):
     def generated_tests(self) -> dict[str, tuple[int, int, Shape | None]]:
         """By split: n, the count and the shape."""
         largest, further = self.sizes[-1], self.further_test or self.test
-        return {f"n{n}": (n, further if n > largest else self.test, None) for n in self.tested_sizes} | {
-            f"{shape}{largest}": (largest, further, shape) for shape in self.test_shapes
-        }
+        uniform = {f"n{n}": (n, further if n > largest else self.test, None) for n in self.tested_sizes}
+        return uniform | {f"{shape}{largest}": (largest, further, shape) for shape in self.test_shapes}
 
     def downloads(self) -> dict[str, str]:
         theirs = PROBLEMS[self.problem].authors_tests if self.authors_tests else {}
         tests = {f"n{n}.txt": theirs[n] for n in self.tested_sizes if n in theirs}
-        return tests | {
-            name + end: f"tsplib/{name}{end}" for name in self.tsplib for end in (".tsp", ".opt.tour")
-        }
+        tsplib = [name + ending for name in self.tsplib for ending in (".tsp", ".opt.tour")]
+        return tests | {file: f"tsplib/{file}" for file in tsplib}
 
     def preprocess(self, files: dict[str, Path], folder: Path) -> None:
         problem = PROBLEMS[self.problem]
+        teacher = problem.taught_by(self.teacher)
         for split, count in zip(SPLITS, (self.train, self.dev), strict=False):
-            groups = generate_sizes(
-                problem.taught_by(self.teacher), self.sizes, count, split, self.seed, self.varied
-            )
+            groups = generate_sizes(teacher, self.sizes, count, split, self.seed, self.varied)
             save_instances(folder / f"{split}.safetensors", groups)
         for name, (n, count, shape) in self.generated_tests.items():
             if f"{name}.txt" not in files:
                 # Proving a tour shortest takes too long on many points, and on clusters.
                 solver = "best-known" if shape or n > problem.largest_exact else "optimal"
                 test = generate(problem.taught_by(solver), n, count, "test", self.seed, shape)
-                write_lines(
-                    folder / f"{name}.txt",
-                    labelled_lines(Labelled(list(test.points), test.solutions), problem),
-                )
+                lines = labelled_lines(Labelled(list(test.points), test.solutions), problem)
+                write_lines(folder / f"{name}.txt", lines)
         for name, file in files.items():
             write_atomically(folder / name, file.read_bytes())
         # The report draws these. They are never from the authors' files, which may not be committed.
         sizes = [n for n in self.tested_sizes if n <= problem.largest_exact]
-        save_instances(
-            folder / "pictured.safetensors",
-            [generate(problem, n, PICTURED, "test", self.seed) for n in sizes],
-        )
+        pictured = [generate(problem, n, PICTURED, "test", self.seed) for n in sizes]
+        save_instances(folder / "pictured.safetensors", pictured)
         tests = {"tests": list(self.generated_tests), "sizes": self.tested_sizes, "tsplib": self.tsplib}
         write_json(folder / MANIFEST, {"problem": self.problem} | tests)
 

@@ -13,9 +13,6 @@ class Lstm(SequenceModel):
         self.output = Linear(config.width, n + 1)
         self.set_start(config)
 
-    def prepare(self, states: Tensor) -> tuple[()]:
-        return ()
-
     def decode(self, encoding: Encoding, state: State, fed: Tensor) -> tuple[Tensor, State]:
         states, state = self.decoder(fed, state)
         return self.output(by_instance(states, encoding)).to(self.marker.dtype), state

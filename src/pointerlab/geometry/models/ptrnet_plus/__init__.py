@@ -10,7 +10,7 @@ from pointerlab.geometry.models.config import GeometryConfig
 class PlusConfig(GeometryConfig):
     width: PositiveInt = 64
     inputs: Literal["frame", "raw", "best"] = "frame"
-    """An edge's own frame, raw coordinates, or the frame's best single feature with no network."""
+    """`frame`: features relative to the edge. `raw`: coordinates. `best`: one feature and no network."""
     direct: bool = True
     """Hull and Delaunay: a weighted sum of the features is added to the network's score."""
     even_spread: bool = True

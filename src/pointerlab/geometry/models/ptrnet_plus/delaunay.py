@@ -62,9 +62,8 @@ class Network(EdgePointer):
                 scores = self.following(starts, ends, candidates, on_the_left(starts, ends, candidates))
                 opened.append(advance(plane, edges, numbers, scores.cpu().numpy(), triangles, counts))
             front = np.concatenate(opened)
-        return [
-            (np.sort(own[:used]).ravel() + 1).tolist() for own, used in zip(triangles, counts, strict=True)
-        ]
+        made = (own[:used] for own, used in zip(triangles, counts, strict=True))
+        return [(np.sort(own).ravel() + 1).tolist() for own in made]
 
 
 class _Nearby:

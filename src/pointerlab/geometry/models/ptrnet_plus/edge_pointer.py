@@ -1,7 +1,7 @@
 """`ptrnet-plus` for hulls and triangulations: from a directed edge, it points to the next vertex.
 
-It sees each candidate in the edge's own frame, by polar coordinates about both ends. So it knows nothing of
-the instance's place, scale or size, and what it learns on 50 points holds on 500.
+It sees each candidate relative to the edge, in polar coordinates about both ends. So it knows nothing of the
+instance's position, scale or size, and what it learns on 50 points holds on 500.
 
 Points are complex numbers. Shapes: B instances, n points, E edges, P pairs of an edge and a candidate.
 """
@@ -23,7 +23,7 @@ START_DISTANCE, START_ANGLE, END_DISTANCE, END_ANGLE = range(4)
 PAIRS_AT_ONCE, PAIRS_A_BATCH = 1 << 15, 1 << 18
 NEAREST = 1e-30
 SHARPENING = 30
-"""The sharpness must keep rising while the learning rate falls, so its steps count this many times."""
+"""Multiplies the log of the inverse temperature, which must keep rising while the learning rate falls."""
 
 
 class Pointer(nn.Module):
@@ -60,11 +60,9 @@ class Pointer(nn.Module):
         if self.inputs == "raw":
             return 4 * np.stack([starts, ends, candidates], 1).view(np.float64) - 2
         from_start = (candidates - starts) / (ends - starts)
-        columns = [
-            column
-            for offset in (from_start, 1 - from_start)
-            for column in (np.log(offset.real**2 + offset.imag**2 + NEAREST) / 2, np.angle(offset))
-        ]
+        columns = []
+        for offset in from_start, 1 - from_start:
+            columns += [np.log(offset.real**2 + offset.imag**2 + NEAREST) / 2, np.angle(offset)]
         return np.stack([columns[self.best_feature]] if self.inputs == "best" else columns, 1)
 
 
@@ -111,9 +109,8 @@ class EdgePointer(GeometryModel):
         np.put_along_axis(right, self.gold_openings(gold), True, 1)
         likelihoods = self.opening_scores(plane).log_softmax(1)
         opening = -likelihoods.masked_fill(on_device(~right[:, 1:], self.device), -1e9).logsumexp(1)
-        return (
-            following + opening[on_device(right[:, 1:].sum(1) > 0, self.device)].sum() / len(plane)
-        ).float()
+        has_opening = on_device(right[:, 1:].sum(1) > 0, self.device)
+        return (following + opening[has_opening].sum() / len(plane)).float()
 
     def opening_scores(self, plane: Array) -> Tensor:
         anchors = self.anchors(plane)

@@ -24,10 +24,8 @@ def graph_of(points: Array, nearest: int) -> Graph:
     """`points` is (instances, n, 2)."""
     count, n, _ = points.shape
     nearest, cities = min(nearest, n - 1), np.arange(count * n)[:, None]
-    found, squares = (
-        np.full((count * n, nearest + SECTORS), -1),
-        np.full((count * n, nearest + SECTORS), np.inf),
-    )
+    found = np.full((count * n, nearest + SECTORS), -1)
+    squares = np.full(found.shape, np.inf)
     _find(np.array(points, np.float64, order="C").reshape(-1, 2), n, found, squares)
     keys = np.sort((np.minimum(cities, found) * len(cities) + np.maximum(cities, found))[found >= 0])
     edges = np.stack(np.divmod(keys[np.diff(keys, prepend=-1) > 0], len(cities)), 1)
@@ -48,9 +46,7 @@ def _find(points: Array, n: int, found: Array, squares: Array) -> None:
             place = found.shape[1] - 1
             if square < squares[city, place]:
                 while place > SECTORS and square < squares[city, place - 1]:
-                    found[city, place], squares[city, place] = (
-                        found[city, place - 1],
-                        squares[city, place - 1],
-                    )
+                    found[city, place] = found[city, place - 1]
+                    squares[city, place] = squares[city, place - 1]
                     place -= 1
                 found[city, place], squares[city, place] = other, square

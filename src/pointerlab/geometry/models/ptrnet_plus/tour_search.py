@@ -36,7 +36,7 @@ def search_tours(points: Array, edges: Array, weights: Array, width: int) -> Arr
 def _search(
     cities: Array, offsets: Array, links: tuple[Array, ...], codes: Array, width: int, tour: Array
 ) -> None:
-    """Sums of `codes` tell sets of cities, and ends, apart."""
+    """`codes` (2, n) are random numbers whose sums hash a path's set of cities and its end."""
     n, size, most = len(cities), 1, 1
     for city in range(n):
         most = max(most, offsets[city + 1] - offsets[city])

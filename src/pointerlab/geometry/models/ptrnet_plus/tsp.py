@@ -61,9 +61,8 @@ class Network(GeometryModel):
         places = points.reshape(-1, 2) - 0.5
         flipped = (places[graph.edges[:, 0], 0] > places[graph.edges[:, 1], 0])[:, None]
         ends = np.where(flipped, graph.edges[:, ::-1], graph.edges)
-        features = on_device(
-            self._features(places[ends], graph.spacing[ends]).astype(np.float32), self.device
-        )
+        described = self._features(places[ends], graph.spacing[ends])
+        features = on_device(described.astype(np.float32), self.device)
         if self.config.inputs == "best":
             scores = (self.by_length * features[:, :1]).expand(-1, 2)
         else:
@@ -82,13 +81,9 @@ class Network(GeometryModel):
         steps, spacings = places[:, 1] - places[:, 0], spacings + SHORTEST
         lengths = np.hypot(*steps.T) + SHORTEST
         local, denser = lengths / spacings.mean(1), np.log(spacings[:, 0] / spacings[:, 1])
-        columns = [
-            2 * np.arcsinh(local) - 2,
-            2 * local.clip(max=4) - 2,
-            3 * np.tanh(denser),
-            *(steps.T / lengths),
-        ]
-        return np.stack([*columns, np.log(local.clip(0.02, 50))], 1)
+        of_length = 2 * np.arcsinh(local) - 2, 2 * local.clip(max=4) - 2
+        direction = steps.T / lengths
+        return np.stack([*of_length, 3 * np.tanh(denser), *direction, np.log(local.clip(0.02, 50))], 1)
 
     def loss(self, points: Tensor, labels: Tensor) -> Tensor:
         """The mean over cities of −log p(its two true edges), where the graph has both.
@@ -102,9 +97,8 @@ class Network(GeometryModel):
         in_tour = (after[graph.edges] == graph.edges[:, ::-1]).any(1)
         whole = np.bincount(graph.edges[in_tour].ravel(), minlength=count * n) == 2
         scores, ends = self(places, graph), on_device(graph.edges.ravel(), self.device)
-        sums, squares = (
-            scores.new_zeros(count * n).index_add(0, ends, (k * scores.flatten()).exp()) for k in (1, 2)
-        )
+        zeros = scores.new_zeros(count * n)
+        sums, squares = (zeros.index_add(0, ends, (k * scores.flatten()).exp()) for k in (1, 2))
         divisors = ((sums**2 - squares) / 2)[on_device(whole, self.device)]
         chosen = scores[on_device(in_tour[:, None] & whole[graph.edges], self.device)]
         mean: Tensor = (divisors.log().sum() - chosen.sum()) / (count * n)

@@ -4,21 +4,16 @@ Each takes cities as complex numbers (count, n), and gives the order of each tou
 """
 
 from collections.abc import Callable
+from functools import partial
 
 from pointerlab.common.arrays import Array
-from pointerlab.geometry.problems.tours.exact import shortest_tours
-from pointerlab.geometry.problems.tours.heuristics import (
-    christofides_tours,
-    greedy_tours,
-    nearest_neighbour_tours,
-)
-from pointerlab.geometry.problems.tours.local_search import best_known_tours, quick_tours
+from pointerlab.geometry.problems.tours import exact, heuristics, local_search
 
 SOLVERS: dict[str, Callable[[Array], Array]] = {
-    "optimal": shortest_tours,
-    "a1": greedy_tours,
-    "a2": nearest_neighbour_tours,
-    "a3": christofides_tours,
-    "ils": quick_tours,
-    "best-known": best_known_tours,
+    "optimal": exact.shortest_tours,
+    "a1": partial(heuristics.each_instance, heuristics.greedy),
+    "a2": partial(heuristics.each_instance, heuristics.nearest_neighbour),
+    "a3": partial(heuristics.each_instance, heuristics.christofides),
+    "ils": partial(heuristics.each_instance, local_search.quick_tour),
+    "best-known": partial(heuristics.each_instance, local_search.best_known_tour),
 }

@@ -144,11 +144,9 @@ def _one_tree(costs: Array, penalties: Array, edges: Array) -> None:
             nearest, least = i if reach[i] < least else nearest, min(reach[i], least)
         city = outside[nearest]
         edges[left + 1, 0], edges[left + 1, 1] = city, parents[nearest]
-        outside[nearest], parents[nearest], reach[nearest] = (
-            outside[left - 1],
-            parents[left - 1],
-            reach[left - 1],
-        )
+        outside[nearest] = outside[left - 1]
+        parents[nearest] = parents[left - 1]
+        reach[nearest] = reach[left - 1]
     reach = costs[last, :last] + penalties[:last]
     for i in range(2):
         edges[i, 0], edges[i, 1] = last, np.argmin(reach)

@@ -10,21 +10,6 @@ from pointerlab.common.arrays import Array
 CHRISTOFIDES_STARTS = 10
 
 
-def greedy_tours(cities: Array) -> Array:
-    """A1: a path of the shortest edges that fit, 2-opt between its ends, and then the edge that closes it."""
-    return each_instance(_greedy, cities)
-
-
-def nearest_neighbour_tours(cities: Array) -> Array:
-    """A2: the nearest-neighbour tour from each city, each after 2-opt, and of those the shortest."""
-    return each_instance(_nearest_neighbour, cities)
-
-
-def christofides_tours(cities: Array) -> Array:
-    """A3: Christofides with a greedy matching, from ten cities, each after 2-opt; of those the shortest."""
-    return each_instance(christofides, cities)
-
-
 def each_instance(solve: Callable[[Array], Array], cities: Array) -> Array:
     """`solve` goes from one instance's distances to a tour that starts anywhere."""
     tours = np.array([solve(_distances(instance)) for instance in cities])
@@ -93,7 +78,8 @@ def _walk(edges: Array, start: int) -> Array:
 
 
 @numba.njit(cache=True)  # type: ignore[untyped-decorator]
-def _greedy(distances: Array) -> Array:
+def greedy(distances: Array) -> Array:
+    """A1: a path of the shortest edges that fit, 2-opt between its ends, and then the edge that closes it."""
     n = len(distances)
     edges, degrees, other_end = np.zeros((n, n), np.int8), np.zeros(n, np.int64), np.arange(n)
     for a, b in _pairs_by_distance(distances, np.arange(n)):
@@ -108,7 +94,8 @@ def _greedy(distances: Array) -> Array:
 
 
 @numba.njit(cache=True)  # type: ignore[untyped-decorator]
-def _nearest_neighbour(distances: Array) -> Array:
+def nearest_neighbour(distances: Array) -> Array:
+    """A2: the nearest-neighbour tour from each city, each after 2-opt, and of those the shortest."""
     n = len(distances)
     best, shortest = np.arange(n), np.inf
     for start in range(n):
@@ -127,6 +114,7 @@ def _nearest_neighbour(distances: Array) -> Array:
 
 @numba.njit(cache=True)  # type: ignore[untyped-decorator]
 def christofides(distances: Array) -> Array:
+    """A3: Christofides with a greedy matching, from ten cities, each after 2-opt; of those the shortest."""
     n = len(distances)
     edges = np.zeros((n, n), np.int8)
     outside, parents, reach = np.arange(1, n), np.zeros(n, np.int64), distances[0].copy()

@@ -1,10 +1,11 @@
 """Iterated local search: 2-opt and Or-opt moves between near cities, between double bridges."""
 
+from typing import cast
+
 import numba
 import numpy as np
 
 from pointerlab.common.arrays import Array
-from pointerlab.geometry.problems.tours.heuristics import each_instance
 
 NEAREST, LONGEST_SEGMENT, WIDEST_KICK = 10, 3, 50
 SLACK = 0.15
@@ -13,14 +14,14 @@ FEW_KICKS, MANY_KICKS = 2, 100
 """For each city."""
 
 
-def quick_tours(cities: Array) -> Array:
-    """Labels to learn from."""
-    return each_instance(lambda distances: kicked_tour(distances, FEW_KICKS * len(distances))[0], cities)
+def quick_tour(distances: Array) -> Array:
+    """A label to learn from."""
+    return cast(Array, kicked_tour(distances, FEW_KICKS * len(distances))[0])
 
 
-def best_known_tours(cities: Array) -> Array:
+def best_known_tour(distances: Array) -> Array:
     """The reference where a proof would take too long."""
-    return each_instance(lambda distances: kicked_tour(distances, MANY_KICKS * len(distances))[0], cities)
+    return cast(Array, kicked_tour(distances, MANY_KICKS * len(distances))[0])
 
 
 @numba.njit(cache=True)  # type: ignore[untyped-decorator]
