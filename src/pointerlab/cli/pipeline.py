@@ -14,15 +14,10 @@ from pointerlab.runner.scheduler import default_jobs
 if TYPE_CHECKING:
     from pointerlab.pipeline.profile import Profile
 
-profile_option = click.option(
-    "--profile", default="core", show_default=True, help="core, offline, paper or beyond."
-)
-only_option = click.option(
-    "--only", metavar="PATTERN", help="Only the runs whose names match: smd, or 'tsp*,hull*'."
-)
-missing_option = click.option(
-    "--missing", is_flag=True, help="Train only the seeds that no metric file has yet."
-)
+PROFILES = "core, offline, paper or beyond."
+profile_option = click.option("--profile", default="core", show_default=True, help=PROFILES)
+only_option = click.option("--only", metavar="PATTERN", help="Only the runs that match: smd, 'tsp*,hull*'.")
+missing_option = click.option("--missing", is_flag=True, help="Train only the seeds that have no result yet.")
 cluster_option = click.option(
     "--cluster",
     metavar="ADDRESS",
@@ -32,23 +27,15 @@ cluster_option = click.option(
     help=f"Train on this Ray cluster.  [default: ${ADDRESS_VARIABLE}]",
 )
 jobs_option = click.option(
-    "--jobs",
-    type=click.IntRange(min=1),
-    default=default_jobs,
-    help="Stages at a time.  [default: one a core]",
+    "--jobs", type=click.IntRange(min=1), default=default_jobs, help="Stages at once.  [default: one a core]"
 )
 
 
 @click.command()
-@click.option(
-    "--profile",
-    help="core, offline, paper or beyond.  [default: core, or offline if its data is out of reach]",
-)
+@click.option("--profile", help=f"{PROFILES}  [default: core, or offline if its data is out of reach]")
 @only_option
 @missing_option
-@click.option(
-    "--rotation", type=int, metavar="N", help="Only a few runs. Consecutive values of N cover them all."
-)
+@click.option("--rotation", type=int, metavar="N", help="Only a few runs. Consecutive N cover them all.")
 @jobs_option
 @cluster_option
 def repro(profile: str | None, only: str | None, missing: bool, rotation: int | None, jobs: int) -> None:
@@ -98,11 +85,8 @@ def report(profile: str) -> None:
 
 
 def _name_pages(profile: "Profile") -> None:
-    for page in (
-        profile.reports / "tables.md",
-        profile.reports / "index.html",
-        profile.error_browser / "index.html",
-    ):
+    reports, errors = profile.reports, profile.error_browser
+    for page in reports / "tables.md", reports / "index.html", errors / "index.html":
         click.echo(page)
 
 
@@ -118,13 +102,7 @@ def load_runs(profile: str) -> None:
 
 @click.command()
 @profile_option
-@click.option(
-    "--claim",
-    "claims",
-    type=click.IntRange(1, 3),
-    multiple=True,
-    help="Only this part of the check; may be repeated.",
-)
+@click.option("--claim", "claims", type=click.IntRange(1, 3), multiple=True, help="Only these parts of it.")
 @json_option
 def check(profile: str, claims: tuple[int, ...], as_json: bool) -> None:
     """Check a profile's results.
@@ -144,9 +122,7 @@ def check(profile: str, claims: tuple[int, ...], as_json: bool) -> None:
 @click.command()
 @profile_option
 @only_option
-@click.option(
-    "--changed", is_flag=True, help="Only the runs whose code has changed, and that are not outdated."
-)
+@click.option("--changed", is_flag=True, help="Only the runs whose code has changed, but no outdated ones.")
 @jobs_option
 @json_option
 def replay(profile: str, only: str | None, changed: bool, jobs: int, as_json: bool) -> None:

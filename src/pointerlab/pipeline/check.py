@@ -41,9 +41,7 @@ def check_profile(profile: Profile, claims: Collection[int]) -> tuple[dict[str, 
     if current := [run for run in plan.outdated if run in findings.outcomes and run not in changed]:
         lines.append(f"these were made with today's code, and may leave that list: {', '.join(current)}")
     if to_replay := [run for run in changed if run not in plan.outdated]:
-        lines.append(
-            f"the code has changed since these runs were made, so replay them: {', '.join(to_replay)}"
-        )
+        lines.append(f"the code has changed since these were made, so replay them: {', '.join(to_replay)}")
     just_made = {run: own for run, own in findings.outcomes.items() if (profile.unchecked / run).exists()}
     if shown := just_made or (findings.outcomes if len(plan.runs) <= FEW_RUNS else {}):
         lines.append(headlines(plan, shown))

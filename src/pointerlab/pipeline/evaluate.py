@@ -18,10 +18,9 @@ def evaluate(job: Job) -> None:
     summary, settings, profile = job.summary(), job.settings, job.profile
     with tracked(profile.workspace, profile.experiment, job.label, summary.progress.attempt) as run:
         splits = evaluation_of(settings.domain).evaluate(job, machine.set_up(settings.training.device))
+        tags = {"decoding": settings.decoding.model_dump(), "scored_commit": profile.commit()}
         # A DVC experiment that changes only the decoding has a run of its own, which no training described.
-        run.describe(
-            job.parameters, {"decoding": settings.decoding.model_dump(), "scored_commit": profile.commit()}
-        )
+        run.describe(job.parameters, tags)
         save_results(job, run, splits, summary.progress, summary.provenance)
     # Only now is it certain that DVC has recorded the training.
     shutil.rmtree(job.folder("checkpoints"), ignore_errors=True)
@@ -36,9 +35,8 @@ def save_results(
             write_lines(folder / f"{split}{ending}.txt", lines)
     write_json(folder / "worst.json", {split: result.worst for split, result in splits.items()})
     tallies = {split: {job.seed: result.tally} for split, result in splits.items()}
-    write_details(
-        files.details, Details(tallies, {split: result.picture for split, result in splits.items()})
-    )
+    pictures = {split: result.picture for split, result in splits.items()}
+    write_details(files.details, Details(tallies, pictures))
     for path, points in (files.loss, progress.losses), (files.dev, progress.dev):
         write_curve(path, curve_of(job.seed, {point.step: point.values for point in points}))
     seed = SeedResult(

@@ -34,15 +34,13 @@ def evaluate(job: Job, device: torch.device) -> dict[str, SplitResult]:
     assert isinstance(run, GeometryRun)
     model, _ = load_model(job.folder("models"), GeometryDescription, GeometryDescription.build, device)
     problem = PROBLEMS[manifest["problem"]]
-    solve, greedily = (
-        partial(model.solve, problem, decoding=way) for way in (run.decoding, BeamConfig(beam=1))
-    )
+    solve = partial(model.solve, problem, decoding=run.decoding)
     results = {name: test_split(problem, solve, folder / f"{name}.txt") for name in manifest["tests"]}
     results |= {name: _test_tsplib(problem, solve, folder / f"{name}.tsp") for name in manifest["tsplib"]}
     if "greedy" in run.further_tests:
-        results |= {
-            f"greedy{n}": test_split(problem, greedily, folder / f"n{n}.txt") for n in manifest["sizes"]
-        }
+        greedily = partial(model.solve, problem, decoding=BeamConfig(beam=1))
+        for n in manifest["sizes"]:
+            results[f"greedy{n}"] = test_split(problem, greedily, folder / f"n{n}.txt")
     for shown in load_instances(folder / "pictured.safetensors"):
         for index, parts in enumerate(zip(shown.points, shown.solutions, solve(shown.points), strict=True)):
             for name, values in zip(("points", "truth", "prediction"), parts, strict=True):
@@ -60,9 +58,8 @@ def test_split(problem: Problem, solve: Solve, gold: Path) -> SplitResult:
         for i in np.argsort(-faults, kind="stable")[:WORST_CASES].tolist()
         if faults[i] > 0
     ]
-    return SplitResult(
-        tally, problem.summarise(totals(tally)), {"": list(map(problem.text, solutions))}, worst, {}
-    )
+    lines = list(map(problem.text, solutions))
+    return SplitResult(tally, problem.summarise(totals(tally)), {"": lines}, worst, {})
 
 
 def _test_tsplib(problem: Problem, solve: Solve, path: Path) -> SplitResult:
@@ -70,9 +67,8 @@ def _test_tsplib(problem: Problem, solve: Solve, path: Path) -> SplitResult:
 
     instance = read_tsplib(path)
     [tour] = solve(in_unit_square(instance.points)[None])
-    best, found = (
-        instance.tour_length(cities) for cities in (read_tour(path.with_suffix(".opt.tour"), instance), tour)
-    )
+    optimal = read_tour(path.with_suffix(".opt.tour"), instance)
+    best, found = instance.tour_length(optimal), instance.tour_length(tour)
     tally = {UNITS: np.ones(1, bool), "length": np.array([found], float), "gap": np.array([found / best - 1])}
     return SplitResult(tally, problem.summarise(totals(tally)), {"": [problem.text(tour)]}, [], {})
 
@@ -84,14 +80,12 @@ def dev_sample(model: GeometryModel, run: GeometryRun, folder: Path) -> DevSampl
 def solved_sample(folder: Path, solve: Callable[[Problem, Array], list[Solution]]) -> DevSample:
     name, _, dev = read_training_data(folder)
     problem, chosen = PROBLEMS[name], dev[:: max(len(dev) // SAMPLED_INSTANCES, 1)]
-    groups = [group.points[: max(SAMPLED_INSTANCES // len(chosen), 1)] for group in chosen]
-    truths = [
-        truth for group, own in zip(chosen, groups, strict=True) for truth in group.solutions[: len(own)]
-    ]
-    found = [solution for points in groups for solution in solve(problem, points)]
+    each = max(SAMPLED_INSTANCES // len(chosen), 1)
+    points = [instance for group in chosen for instance in group.points[:each]]
+    truths = [truth for group in chosen for truth in group.solutions[:each]]
+    found = [solution for group in chosen for solution in solve(problem, group.points[:each])]
 
     def score(lines: list[str]) -> Scores:
-        points = [instance for group in groups for instance in group]
         return problem.score(points, truths, [list(map(int, line.split())) for line in lines])
 
     gold, predictions = ([" ".join(map(str, solution)) for solution in part] for part in (truths, found))

@@ -50,7 +50,7 @@ class Job:
     @classmethod
     def of(cls, profile: Profile, run: str, seed: int | str) -> "Job":
         if run not in profile.params.entries:
-            raise InputError(profile.folder / "params.yaml", None, f"has no run {run}")
+            raise InputError(profile.params_file, None, f"has no run {run}")
         return cls(profile, run, int(seed), profile.artifacts)
 
     @property
@@ -77,10 +77,8 @@ class Job:
 
     @cached_property
     def inputs(self) -> dict[str, Any]:
-        return {
-            "code": self.sources.hash(self.sources.train(self.run)),
-            "sha256": self.profile.data_hashes(self.run),
-        }
+        code = self.sources.hash(self.sources.train(self.run))
+        return {"code": code, "sha256": self.profile.data_hashes(self.run)}
 
     @property
     def fingerprint(self) -> str:

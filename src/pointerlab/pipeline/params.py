@@ -18,9 +18,8 @@ from pointerlab.geometry.models.config import AnyGeometryConfig, BeamConfig
 from pointerlab.geometry.problems import PROBLEMS
 from pointerlab.training.config import TrainingConfig
 
-DATA_SETS = Registry[type[DataSet]](
-    "DATA_SET", "pointerlab.dialogue.data.sets", "pointerlab.geometry.data.sets"
-)
+DOMAINS = "dialogue", "geometry"
+DATA_SETS = Registry[type[DataSet]]("DATA_SET", *(f"pointerlab.{domain}.data.sets" for domain in DOMAINS))
 
 # Names become paths, DVC stage names and words of shell commands.
 Name = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_-]*$")]
@@ -109,14 +108,11 @@ class Params(Settings):
 
     @model_validator(mode="after")
     def _names_are_runs(self) -> Self:
-        lists = {
-            "outdated": self.outdated,
-            "headlines": self.headlines or [],
-            "bundled": self.bundled.values(),
-        }
-        for key, names in lists.items():
-            if unknown := set(names) - (self.runs if key == "bundled" else self.entries).keys():
+        for key in "outdated", "headlines":
+            if unknown := set(getattr(self, key) or []) - self.entries.keys():
                 raise ValueError(f"{key}: there is no run {min(unknown)}")
+        if unknown := set(self.bundled.values()) - self.runs.keys():
+            raise ValueError(f"bundled: there is no run {min(unknown)}")
         if twice := self.runs.keys() & self.solvers.keys():
             raise ValueError(f"solvers.{min(twice)}: a run has the same name")
         return self
@@ -168,10 +164,9 @@ def _described(path: Path, fault: Any) -> str:
         if not isinstance(node, dict) or key not in node:
             break
         line, node = node.lc.data.get(key, [-1])[0] + 1, node[key]  # type: ignore[attr-defined]
+    cause = fault["msg"].removeprefix("Value error, ")
     if fault["type"] == "extra_forbidden":
         cause = "unknown parameter"
-    elif isinstance(fault["input"], dict):
-        cause = fault["msg"].removeprefix("Value error, ")
-    else:
-        cause = f"{fault['msg'].removeprefix('Value error, ')}, but is {fault['input']!r}"
+    elif not isinstance(fault["input"], dict):
+        cause += f", but is {fault['input']!r}"
     return str(InputError(path, line, f"{'.'.join(map(str, keys))}: {cause}" if keys else cause))

@@ -50,9 +50,11 @@ class Profile:
         # A copied params.yaml that kept its name would overwrite the original's results.
         expected = DEFAULT_PROFILE if self.root == self.folder.resolve() else self.folder.name
         if self.name != expected:
-            raise InputError(
-                self.folder / "params.yaml", None, f"profile: must be {expected}, not {self.name}"
-            )
+            raise InputError(self.params_file, None, f"profile: must be {expected}, not {self.name}")
+
+    @property
+    def params_file(self) -> Path:
+        return self.folder / "params.yaml"
 
     @property
     def name(self) -> str:
@@ -98,15 +100,11 @@ class Profile:
 
     def runs_matching(self, pattern: str | None) -> list[str]:
         """A run's name, a pattern with wildcards, or else a part of some names. Commas separate several."""
-        globs = [
-            glob if glob in self.params.entries or set(glob) & set("*?[") else f"*{glob}*"
-            for glob in (pattern or "*").split(",")
-        ]
-        runs = [run for run in self.params.entries if any(fnmatchcase(run, glob) for glob in globs)]
+        names, parts = self.params.entries, (pattern or "*").split(",")
+        globs = [part if part in names or set(part) & set("*?[") else f"*{part}*" for part in parts]
+        runs = [run for run in names if any(fnmatchcase(run, glob) for glob in globs)]
         if not runs:
-            raise PointerlabError(
-                f"no run matches {pattern!r}; {self.name} has {', '.join(self.params.entries)}"
-            )
+            raise PointerlabError(f"no run matches {pattern!r}; {self.name} has {', '.join(names)}")
         return runs
 
     def config(self, run: str, *, defaults: bool = True) -> dict[str, Any]:
@@ -127,14 +125,12 @@ class Profile:
 
     def commit(self) -> str:
         """With `-dirty` when the source or the parameters differ from it."""
-        commit, changes = (
-            subprocess.run(["git", *arguments], cwd=self.root, capture_output=True, text=True).stdout.strip()
-            for arguments in (
-                ["rev-parse", "--verify", "--quiet", "HEAD"],
-                ["status", "--porcelain", "src", "stages", str(self.folder / "params.yaml")],
-            )
-        )
+        commit = self._git("rev-parse", "--verify", "--quiet", "HEAD").strip()
+        changes = self._git("status", "--porcelain", "src", "stages", str(self.params_file))
         return f"{commit}{'-dirty' if changes else ''}" if commit else UNKNOWN
+
+    def _git(self, *arguments: str) -> str:
+        return subprocess.run(["git", *arguments], cwd=self.root, capture_output=True, text=True).stdout
 
     def plan(self) -> Plan:
         params = self.params

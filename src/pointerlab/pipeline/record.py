@@ -25,22 +25,13 @@ def record(profile: Profile, name: str) -> None:
     if not seeds:
         raise PointerlabError(f"no seed of {name} was evaluated with today's parameters and code")
     earlier, code = _same_run(files, run), jobs[0].sources.hash(jobs[0].sources.record(name))
-    trace = earlier and earlier.trace
-    run.trace = (
-        trace if trace and trace.code == code else trace_of(profile, name).model_copy(update={"code": code})
-    )
-    # Seeds that were made elsewhere stay, as long as today's code still does what theirs did.
-    others = (
-        {result.seed: (result, files) for result in earlier.seeds if result.seed not in seeds}
-        if earlier
-        else {}
-    )
-    if (
-        others
-        and trace
-        and (trace is run.trace or not any(differences(trace, trace_of(profile, name, trace))))
-    ):
-        seeds |= others
+    if earlier and (trace := earlier.trace):
+        run.trace = trace if trace.code == code else None
+        # Seeds that were made elsewhere stay, as long as today's code still does what theirs did.
+        others = {result.seed: (result, files) for result in earlier.seeds if result.seed not in seeds}
+        if others and (run.trace or not any(differences(trace, trace_of(profile, name, trace)))):
+            seeds |= others
+    run.trace = run.trace or trace_of(profile, name).model_copy(update={"code": code})
     write_run(files, run, {seed: seeds[seed] for seed in planned if seed in seeds})
     profile.unchecked.mkdir(parents=True, exist_ok=True)
     (profile.unchecked / name).touch()
@@ -71,9 +62,7 @@ def record_without_seeds(job: Job) -> RunRecord:
 def write_run(files: RunFiles, run: RunRecord, seeds: Seeds) -> None:
     parts = {seed: read_details(own.details) for seed, (_, own) in seeds.items()}
     first = next(iter(parts.values()))
-    tallies = {
-        split: {seed: own.tallies[split][seed] for seed, own in parts.items()} for split in first.tallies
-    }
+    tallies = {split: {seed: parts[seed].tallies[split][seed] for seed in seeds} for split in first.tallies}
     for kind in "loss", "dev":
         curves = [read_curve(getattr(own, kind)).query(f"seed == {seed}") for seed, (_, own) in seeds.items()]
         write_curve(getattr(files, kind), pd.concat(curves))

@@ -29,7 +29,7 @@ LENGTHS = 80, 40, 20, 10, 5, 2
 """Training may be chaotic, so a trace takes the most steps after which a nudge still changes nothing."""
 NUDGE = 2e-6
 """Of each first weight, as a share. Another CPU rounds differently by about a twentieth of this."""
-COMPARED_STEPS, BATCHES, BATCH_SIZE, WARMUP = 20, 4, 16, 0.2
+EARLY_STEPS, BATCHES, BATCH_SIZE, WARMUP = 20, 4, 16, 0.2
 SOAP_STEPS, SOAP_CLIP = 8, 2e-6
 LOSS_TOLERANCE, SCORE_TOLERANCE, PREDICTIONS_THAT_MAY_DIFFER = 2e-4, 1e-6, 0.15
 
@@ -71,6 +71,8 @@ def trace_of(profile: Profile, name: str, earlier: Trace | None = None) -> Trace
             return trained(start, earlier.steps)
         for steps in LENGTHS:
             trace, other = trained(start, steps), trained(nudged, steps)
+            if any(differences(trace, other)):
+                trace.losses = {part: losses[:EARLY_STEPS] for part, losses in trace.losses.items()}
             if trace.predictions == other.predictions and not any(differences(trace, other)):
                 break
         return trace
@@ -92,31 +94,24 @@ def _take_steps(task: Task, weights: dict[str, torch.Tensor], config: TrainingCo
     brief = {"precision": "fp32", "batch_size": BATCH_SIZE, "warmup": WARMUP}
     trainer = BriefTrainer(task, config.model_copy(update=brief), seed=0)
     trainer.steps = steps
-    first = [trainer.step(number) for number in range(steps)][:COMPARED_STEPS]
-    return {name: [float(f"{step[name]:.7g}") for step in first] for name in first[0]}
+    taken = [trainer.step(number) for number in range(steps)]
+    return {name: [float(f"{step[name]:.7g}") for step in taken] for name in taken[0]}
 
 
 def _scores(sample: DevSample, predictions: list[str]) -> dict[str, Any]:
     """So brief a training may score 0, which would hide a changed scorer. Half-right answers do not."""
-    mixed = [
-        gold if index % 2 else own
-        for index, (gold, own) in enumerate(zip(sample.gold, predictions, strict=True))
-    ]
-    return {**sample.score(predictions)} | {
-        f"{name} with half gold": v for name, v in sample.score(mixed).items()
-    }
+    mixed = list(predictions)
+    mixed[1::2] = sample.gold[1::2]
+    half_right = {f"{name} with half gold": score for name, score in sample.score(mixed).items()}
+    return {**sample.score(predictions), **half_right}
 
 
 def differences(recorded: Trace, today: Trace) -> Iterator[str]:
     if files := [name for name, digest in recorded.gold.items() if today.gold.get(name) != digest]:
         yield f"preprocessing gives another {', '.join(files)}"
     for name, losses in recorded.losses.items():
-        found = today.losses.get(name, [math.nan] * len(losses))
-        if wrong := [
-            i
-            for i, pair in enumerate(zip(losses, found, strict=False))
-            if not _is_close(*pair, LOSS_TOLERANCE)
-        ]:
+        found = today.losses.get(name, []) + [math.nan] * len(losses)
+        if wrong := [i for i, loss in enumerate(losses) if not _is_close(loss, found[i], LOSS_TOLERANCE)]:
             yield f"{name} at step {wrong[0] + 1} is {found[wrong[0]]}, not {losses[wrong[0]]}"
             break
     pairs = list(zip_longest(recorded.predictions, today.predictions))
@@ -129,12 +124,9 @@ def differences(recorded: Trace, today: Trace) -> Iterator[str]:
 
 
 def _is_close(recorded: Any, found: Any, tolerance: float) -> bool:
-    numbers = isinstance(recorded, float) and isinstance(found, float)
-    return (
-        math.isclose(recorded, found, rel_tol=tolerance, abs_tol=tolerance)
-        if numbers
-        else bool(recorded == found)
-    )
+    if isinstance(recorded, float) and isinstance(found, float):
+        return math.isclose(recorded, found, rel_tol=tolerance, abs_tol=tolerance)
+    return bool(recorded == found)
 
 
 def replay(profile: Profile, name: str) -> None:

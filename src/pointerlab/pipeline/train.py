@@ -12,9 +12,8 @@ from pointerlab.training.fitting import Fitting, Session, fit
 def local_session(job: Job, checkpoint: CheckpointFile) -> Session:
     from pointerlab.training.session import LocalSession
 
-    return LocalSession(
-        partial(make_task, job.settings, job.data_folder), job.settings.training, job.seed, checkpoint
-    )
+    task = partial(make_task, job.settings, job.data_folder)
+    return LocalSession(task, job.settings.training, job.seed, checkpoint)
 
 
 def train(job: Job, start: Callable[[Job, CheckpointFile], Session] = local_session) -> None:

@@ -19,9 +19,8 @@ def measure_baseline(profile: Profile, runs: list[str], to_update: Selection, sc
         if seed not in params.runs[run].seeds:
             further.append(_job(profile, run, seed))
             call = command(profile, "runner.baseline:further_seed", run, str(seed))
-            steps.append(
-                Step(f"baseline@{run}-seed{seed}", call, [], 15 + seconds_a_seed(profile, run), True)
-            )
+            seconds = 15 + seconds_a_seed(profile, run)
+            steps.append(Step(f"baseline@{run}-seed{seed}", call, [], seconds, trains=True))
     raise_failures(scheduler, scheduler.run(steps))
     records = {run: plan.read_record(run) for run in runs}
     for job in further:

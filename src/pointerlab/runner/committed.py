@@ -33,6 +33,5 @@ def load_runs(profile: Profile) -> str:
 def _points(path: Path, seed: int) -> list[Point]:
     """With no time stamps, MLflow keeps each point once."""
     curve = read_curve(path).query(f"seed == {seed}").drop(columns="seed").set_index("step")
-    return [
-        Point(step=step, unix_milliseconds=0, values=row.dropna().to_dict()) for step, row in curve.iterrows()
-    ]
+    rows = curve.iterrows()
+    return [Point(step=step, unix_milliseconds=0, values=row.dropna().to_dict()) for step, row in rows]

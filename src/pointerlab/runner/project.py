@@ -21,9 +21,8 @@ def write_project(folder: Path) -> None:
     if not shutil.which("git"):
         raise PointerlabError("DVC needs git, which is not installed")
     shutil.copytree(TEMPLATE, folder, ignore=shutil.ignore_patterns("__pycache__"), dirs_exist_ok=True)
-    (folder / "stages.yaml").rename(
-        folder / "dvc.yaml"
-    )  # DVC would take a template of that name for a pipeline.
+    # Under its real name, DVC would take the template for a pipeline of this repository.
+    (folder / "stages.yaml").rename(folder / "dvc.yaml")
     for name, text in DOT_FILES.items():
         write_atomically(folder / name, text)
     if subprocess.run(["git", "init", "--quiet"], cwd=folder).returncode:

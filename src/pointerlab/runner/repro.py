@@ -46,9 +46,7 @@ def scheduler_of(profile: Profile, jobs: int) -> Iterator[Scheduler]:
 
         workers = count_workers(address)
         say(f"Training on {address}, {workers} at a time.")
-    with exclusive(
-        profile.artifacts / "repro.lock", f"stages of {profile.name} that are still running"
-    ) as lock:
+    with exclusive(profile.artifacts / "repro.lock", f"the running stages of {profile.name}") as lock:
         yield Scheduler(profile.folder, profile.artifacts / "logs", jobs, lock, workers)
 
 
@@ -126,9 +124,8 @@ def _stale_steps(profile: Profile, runs: Selection, scheduler: Scheduler) -> lis
     repair(profile)
     list_seeds(profile)
     raise_failures(scheduler, scheduler.run([Step("code", [*_stage("seeds").command, "code"])]))
-    status = subprocess.run(
-        [*DVC, "status", "--json", "dvc.yaml"], cwd=profile.folder, capture_output=True, text=True
-    )
+    question = [*DVC, "status", "--json", "dvc.yaml"]
+    status = subprocess.run(question, cwd=profile.folder, capture_output=True, text=True)
     if status.returncode:
         raise PointerlabError(f"dvc status failed: {status.stderr.strip()}")
     stale, steps = {name.rpartition(":")[2] for name in json.loads(status.stdout)}, []

@@ -81,12 +81,10 @@ class Scheduler:
                 if running and time.monotonic() - updated > SECONDS_BETWEEN_UPDATES:
                     updated = time.monotonic()
                     left = {step.name: step.expected_seconds for step in waiting}
-                    left |= {
-                        name: self._seconds_left(name, job, expected[name]) for name, job in running.items()
-                    }
-                    total = max(
-                        sum(left.values()) / (self.workers or self.jobs), *_chains(steps, left).values()
-                    )
+                    for name, job in running.items():
+                        left[name] = self._seconds_left(name, job, expected[name])
+                    evenly_shared = sum(left.values()) / (self.workers or self.jobs)
+                    total = max(evenly_shared, *_chains(steps, left).values())
                     say(f"[{done}/{len(steps)}] running: {', '.join(running)}; about {_duration(total)} left")
         finally:
             # After Ctrl-C the commands have the signal too, and need a moment to record it.

@@ -15,12 +15,10 @@ INTERRUPTED = 130
 STAGES = {
     "seeds": "runner.seeds:seeds_stage",
     "code": "pipeline.code:write_listings",
+    "train": "runner.stage:train_anywhere",
     "check": "pipeline.check:check_stage",
-} | {
-    name: f"pipeline.{name}:{name}"
-    for name in ("download", "preprocess", "record", "solve", "bundle", "report")
 }
-"""Each is imported only when it runs, so a bad parameter is refused before torch and MLflow load."""
+"""Any other stage is the function of its name, in the module of its name in `pipeline`."""
 
 
 def main(stage: str, *arguments: str) -> None:
@@ -28,12 +26,10 @@ def main(stage: str, *arguments: str) -> None:
     gc.set_threshold(200_000)
     try:
         profile = Profile.at(Path())
-        if stage == "train":
-            train_anywhere(Job.of(profile, *arguments))
-        elif stage == "evaluate":
-            resolve_name("pointerlab.pipeline.evaluate:evaluate")(Job.of(profile, *arguments))
-        else:
-            resolve_name(f"pointerlab.{STAGES.get(stage, stage)}")(profile, *arguments)
+        # Imported only now, so that a bad parameter is refused before torch and MLflow load.
+        path = stage if ":" in stage else STAGES.get(stage, f"pipeline.{stage}:{stage}")
+        given = [Job.of(profile, *arguments)] if stage in ("train", "evaluate") else [profile, *arguments]
+        resolve_name(f"pointerlab.{path}")(*given)
     except (PointerlabError, OSError) as error:
         sys.exit(f"Error: {error}")
     except KeyboardInterrupt:

@@ -22,9 +22,7 @@ def connect(address: str) -> Any:
     try:
         import ray
     except ImportError as error:
-        raise PointerlabError(
-            "a cluster needs Ray: `make install-ray`, or install the extra `ray`"
-        ) from error
+        raise PointerlabError("a cluster needs the extra `ray`; `make install-ray` installs it") from error
     with _connecting:
         if not ray.is_initialized():
             try:
@@ -35,9 +33,8 @@ def connect(address: str) -> Any:
                 socket.create_connection((place.hostname, place.port), CONNECT_SECONDS).close()
                 ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
             except (OSError, ValueError, RuntimeError, ray.exceptions.RayError) as error:
-                raise PointerlabError(
-                    f"cannot reach the cluster {address}: {' '.join(str(error).split())}"
-                ) from error
+                cause = " ".join(str(error).split())
+                raise PointerlabError(f"cannot reach the cluster {address}: {cause}") from error
     return ray
 
 

@@ -4,13 +4,19 @@ The driver sends its own source, the data and the last checkpoint. Each later ch
 so a lost worker costs seconds, and only the driver writes to MLflow or to the project's folder.
 """
 
+import hashlib
 import io
 import os
+import shutil
+import sys
+import tempfile
 import zipfile
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any
+
+import platformdirs
 
 from pointerlab.common.console import say
 from pointerlab.common.errors import PointerlabError
@@ -87,9 +93,7 @@ def _source() -> bytes:
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
         for file in sorted(PACKAGE.rglob("*.py")):
-            archive.writestr(
-                zipfile.ZipInfo(f"pointerlab/{file.relative_to(PACKAGE).as_posix()}"), file.read_bytes()
-            )
+            archive.writestr(zipfile.ZipInfo(file.relative_to(PACKAGE.parent).as_posix()), file.read_bytes())
     return content.getvalue()
 
 
@@ -102,26 +106,13 @@ def _bootstrap() -> type:
             self.replies: Any = None
 
         def advance(self) -> Any:
-            import hashlib
-            import io
-            import pathlib
-            import shutil
-            import sys
-            import tempfile
-            import zipfile
-
-            import platformdirs
-
             if not self.replies:
                 # Kept from run to run, and with it the compiled kernels.
-                folder = (
-                    platformdirs.user_cache_path("pointerlab")
-                    / "source"
-                    / hashlib.sha256(self.source).hexdigest()
-                )
+                digest = hashlib.sha256(self.source).hexdigest()
+                folder = platformdirs.user_cache_path("pointerlab") / "source" / digest
                 if not folder.exists():
                     folder.parent.mkdir(parents=True, exist_ok=True)
-                    partial = pathlib.Path(tempfile.mkdtemp(dir=folder.parent))
+                    partial = Path(tempfile.mkdtemp(dir=folder.parent))
                     zipfile.ZipFile(io.BytesIO(self.source)).extractall(partial)
                     try:
                         partial.rename(folder)

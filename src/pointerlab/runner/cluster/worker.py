@@ -41,9 +41,8 @@ def _train(request: dict[str, Any]) -> Iterator[dict[str, Any]]:
             write_atomically(folder / "data" / file, content)
         if request["checkpoint"]:
             checkpoint.write(request["checkpoint"])
-        session = LocalSession(
-            partial(make_task, run, folder / "data"), run.training, request["seed"], checkpoint
-        )
+        task = partial(make_task, run, folder / "data")
+        session = LocalSession(task, run.training, request["seed"], checkpoint)
         for progress in chain([session.progress], session.run(request["label"], folder / "model")):
             reply = {
                 "progress": progress.model_dump_json(),
