@@ -1,1 +1,1 @@
-"""Trying changes, and learning whether they helped: sweeps and comparisons."""
+"""Training on a user's files, scoring, hyperparameter sweeps and paired comparisons."""

@@ -25,14 +25,14 @@ RUN = re.compile(r"(?P<run>.+?)(?:@(?P<seeds>\d+(?:,\d+)*))?")
 @dataclass(frozen=True)
 class Side:
     task: str
-    """As `score` names it."""
+    """The TASK of `pointerlab score`."""
     test: str
     """The hash of its gold file."""
     tallies: list[Tally]
     """One for each seed or file."""
     gold: list[str]
     predicted: list[str]
-    """Of the first seed or file. Both are empty for a run that was not made on this machine."""
+    """From the first seed or file. Both are empty if the run's predictions are not on this machine."""
     split: str = ""
 
 
@@ -43,7 +43,7 @@ class Difference(NamedTuple):
 
 
 def side_of_files(names: str, task: str, gold: Path, entities: Path | None) -> Side:
-    """`names` is a file, or several between commas, or a pattern."""
+    """`names` is a file, a comma-separated list of files, or a glob pattern."""
     parts = [names] if Path(names).exists() else names.split(",")
     files = [file for part in parts for file in _matching(part)]
     scored = [score_file(task, gold, file, entities) for file in files]
@@ -51,7 +51,7 @@ def side_of_files(names: str, task: str, gold: Path, entities: Path | None) -> S
 
 
 def _matching(pattern: str) -> list[Path]:
-    """With no match, the name itself, whose reader then says what is wrong."""
+    """With no match, returns the pattern itself, so that reading it reports the error."""
     found = [] if Path(pattern).exists() else glob.glob(pattern)  # noqa: PTH207
     return list(map(Path, sorted(found) or [pattern]))
 
@@ -91,7 +91,7 @@ def side_of_run(name: str, profile: str, split: str | None) -> Side:
 
 
 def _with_texts(side: Side, data: Path, saved: list[Path]) -> Side:
-    """From the file that scores as the side did. An earlier run, or a sweep's earlier winner, left others."""
+    """Add the texts of the prediction file whose scores match the side's. Other files may be stale."""
     gold = next((file for file in data.glob(f"*/{side.split}.txt") if sha256_of(file) == side.test), None)
     if not gold:
         return side
@@ -114,7 +114,7 @@ def differences(a: Side, b: Side) -> dict[str, Difference]:
 
 
 def changed_most(a: Side, b: Side, count: int) -> list[tuple[int, float, float]]:
-    """Examples with their quality on each side: up to `count` gains, then as many losses."""
+    """(index, quality in A, quality in B) of the `count` largest gains, then of the largest losses."""
     before, after = (np.mean([_quality(tally) for tally in side.tallies], 0) for side in (a, b))
     change = (after - before).round(5)
     gains = [index for index in np.argsort(-change, kind="stable")[:count].tolist() if change[index] > 0]
@@ -123,7 +123,7 @@ def changed_most(a: Side, b: Side, count: int) -> list[tuple[int, float, float]]
 
 
 def _quality(tally: Tally) -> Array:
-    """1 for a right prediction, and less the worse it is."""
+    """A per-example score that is 1 for a correct prediction, and lower for a worse one."""
     if "f1" in tally:
         words = 2 * tally["matched1"] / (tally["predicted1"] + tally["gold_length"])
         return np.asarray((np.where(tally["with_gold"], tally["f1"], ~tally["invents"]) + words) / 2)

@@ -1,4 +1,4 @@
-"""A model's name and a few settings, filled out with defaults that work."""
+"""The configuration for `pointerlab train`: a model's defaults, overridden by the user's settings."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -32,9 +32,9 @@ class DialogueRecipe(Recipe):
 class GeometryRecipe(Recipe):
     model: AnyGeometryConfig
     problem: ProblemName | Literal["auto"] = "auto"
-    """Of a file. `auto` reads it off the labels."""
+    """The problem that a training file holds. `auto` infers it from the labels."""
     instances: PositiveInt = 300_000
-    """To generate."""
+    """How many training instances to generate."""
 
 
 def parse_settings(pairs: Iterable[str]) -> dict[str, Any]:
@@ -51,7 +51,7 @@ def parse_settings(pairs: Iterable[str]) -> dict[str, Any]:
 
 
 def recipe_of(name: str, settings: Mapping[str, Any]) -> DialogueRecipe | GeometryRecipe:
-    """A key is bare, as in `width`, or whole, as in `model.width`. `epochs` is 1 until the data is read."""
+    """A key is `width` or `model.width`. `epochs` defaults to 1 until the size of the data is known."""
     name, implied = name.lower(), {}
     if variant := GLMP_VARIANT.fullmatch(name):
         name = "glmp"

@@ -50,8 +50,7 @@ def _score_replies(task: str, gold: Path, predictions: Path, entities: Path | No
     if task == "babi":
         return Scored(tally_babi(corpus.answered(), lines), wanted, lines)
     if conventions_of(corpus.dialogues, corpus.typed).style == "kvret" and not corpus.listed:
-        raise PointerlabError(
-            f"found no {ENTITY_FILE_NAME} beside {gold}; name the entity file with --entities"
-        )
+        hint = "name the entity file with --entities"
+        raise PointerlabError(f"found no {ENTITY_FILE_NAME} beside {gold}; {hint}")
     tally = tally_smd(corpus.with_gold_entities(), lines, corpus.listed or corpus.types)
     return Scored(tally, wanted, lines, source.entities)

@@ -16,14 +16,14 @@ from pointerlab.training.config import TrainingConfig
 Values = dict[str, Any]
 Space = dict[str, BaseDistribution]
 
-MOST_TRIALS = 1000
-WAVE = 4
-"""Trials proposed before any of them is scored. It is fixed, so that cores change no result."""
+MAX_TRIALS = 1000
+TRIALS_AT_ONCE = 4
+"""The number of trials proposed at once. It is fixed, so that results do not depend on --jobs."""
 RANGE = re.compile(r"([^:]+):([^:]+)(:log)?")
 
 
 def parse_space(options: Iterable[str]) -> Space:
-    """Each is KEY=A,B,C or KEY=LOW:HIGH or KEY=LOW:HIGH:log. A bare key is the training's or the model's."""
+    """Each is KEY=A,B,C or KEY=LOW:HIGH or KEY=LOW:HIGH:log. KEY may omit `model.` or `training.`."""
     space: Space = {}
     for option in options:
         key, _, text = (part.strip() for part in option.partition("="))
@@ -45,35 +45,36 @@ def parse_space(options: Iterable[str]) -> Space:
             else:
                 space[key] = CategoricalDistribution(list(dict.fromkeys(values)))
         except (TypeError, ValueError) as error:
-            raise PointerlabError(
-                f"--try {option}: a range runs from a lower number to a higher one"
-            ) from error
+            cause = "a range runs from a lower number to a higher one"
+            raise PointerlabError(f"--try {option}: {cause}") from error
     return space
 
 
 def extremes(distribution: BaseDistribution) -> list[Any]:
-    """If a parameter accepts these, it accepts every value."""
+    """The bounds of a range, or all the choices. Validating these validates the whole distribution."""
     if isinstance(distribution, IntDistribution | FloatDistribution):
         return [distribution.low, distribution.high]
     return list(getattr(distribution, "choices", ()))
 
 
-def search(space: Space, trials: int | None, merits_of: Callable[[list[Values]], list[float | None]]) -> None:
-    """Every combination, or `trials` proposals of a seeded TPE. A merit of None is a trial that failed."""
+def grid(space: Space) -> list[Values]:
+    if not all(isinstance(distribution, CategoricalDistribution) for distribution in space.values()):
+        raise PointerlabError("a range needs --trials, the number of settings to try")
+    choices = list(map(extremes, space.values()))
+    if (count := math.prod(map(len, choices))) > MAX_TRIALS:
+        raise PointerlabError(f"{count:,} combinations are over the limit of {MAX_TRIALS:,}; give --trials")
+    return [dict(zip(space, values, strict=True)) for values in itertools.product(*choices)]
+
+
+def search(space: Space, trials: int | None, objective: Callable[[list[Values]], list[float | None]]) -> None:
+    """Grid search, or `trials` proposals of a seeded TPE. `objective` returns None for a failed trial."""
     if trials is None:
-        if not all(isinstance(distribution, CategoricalDistribution) for distribution in space.values()):
-            raise PointerlabError("a range needs --trials, the number of settings to try")
-        choices = list(map(extremes, space.values()))
-        if (count := math.prod(map(len, choices))) > MOST_TRIALS:
-            raise PointerlabError(
-                f"{count:,} combinations are over the limit of {MOST_TRIALS:,}; give --trials"
-            )
-        merits_of([dict(zip(space, values, strict=True)) for values in itertools.product(*choices)])
+        objective(grid(space))
         return
     optuna.logging.set_verbosity(optuna.logging.ERROR)
-    sampler = optuna.samplers.TPESampler(seed=0, n_startup_trials=2 * WAVE)
+    sampler = optuna.samplers.TPESampler(seed=0, n_startup_trials=2 * TRIALS_AT_ONCE)
     study = optuna.create_study(direction="maximize", sampler=sampler)
-    for done in range(0, trials, WAVE):
-        wave = [study.ask(space) for _ in range(min(WAVE, trials - done))]
-        for trial, merit in zip(wave, merits_of([trial.params for trial in wave]), strict=True):
-            study.tell(trial, merit, optuna.trial.TrialState.FAIL if merit is None else None)
+    for done in range(0, trials, TRIALS_AT_ONCE):
+        batch = [study.ask(space) for _ in range(min(TRIALS_AT_ONCE, trials - done))]
+        for trial, score in zip(batch, objective([trial.params for trial in batch]), strict=True):
+            study.tell(trial, score, optuna.trial.TrialState.FAIL if score is None else None)

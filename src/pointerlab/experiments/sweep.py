@@ -1,6 +1,6 @@
 """A sweep: train each setting with each seed, choose on dev, and only then test the one chosen.
 
-Finished trainings stay on disk and the proposals are seeded, so running it again continues it.
+Finished trials stay on disk and the sampler is seeded, so running the same sweep again resumes it.
 """
 
 import hashlib
@@ -14,8 +14,8 @@ import pandas as pd
 
 from pointerlab.common.console import say
 from pointerlab.common.errors import PointerlabError
-from pointerlab.experiments.space import Space, Values, extremes, search
-from pointerlab.experiments.trial import changed, describe, trials_of
+from pointerlab.experiments.space import Space, Values, extremes, grid, search
+from pointerlab.experiments.trial import Trial, describe, trials_of, with_values
 from pointerlab.pipeline.code import Sources
 from pointerlab.pipeline.profile import Profile
 from pointerlab.reporting.outcome import mean_of, outcome_of, spread_of
@@ -33,52 +33,35 @@ def sweep(
         raise PointerlabError(f"there is no run {run!r}; {profile.name} has {', '.join(profile.params.runs)}")
     for key, distribution in space.items():
         for value in extremes(distribution):
-            changed(profile, run, {key: value})
+            with_values(profile, run, {key: value})
     seeds = seeds or profile.params.runs[run].seeds
     if trials is None:
-        search(space, None, lambda settings: [])  # A grid that cannot be run is refused before any work.
+        grid(space)  # Rejects an invalid grid before any work starts.
     with scheduler_of(profile, jobs) as scheduler:
         prepare_data(profile, run, scheduler)
-        inputs = [
-            profile.config(run),
-            Sources(profile).code(run).train,
-            profile.data_hashes(run),
-            repr(space),
-            seeds,
-        ]
+        code, data = Sources(profile).code(run).train, profile.data_hashes(run)
+        inputs = [profile.config(run), code, data, repr(space), seeds]
         identity = hashlib.sha256(json.dumps(inputs).encode()).hexdigest()
         folder = profile.artifacts / "sweeps" / f"{run}-{identity[:8]}"
         with tracked(profile.workspace, profile.experiment, f"sweep of {run}", identity) as parent:
-            parent.describe(
-                {"run": run, "seeds": seeds, "try": {key: extremes(d) for key, d in space.items()}}, {}
-            )
+            tried = {key: extremes(distribution) for key, distribution in space.items()}
+            parent.describe({"run": run, "seeds": seeds, "try": tried}, {})
             runner = _Runner(profile, run, seeds, folder, parent.run_id, scheduler)
-            search(space, trials, runner.merits_of)
+            search(space, trials, runner.train)
             ranked = sorted(runner.results.values(), key=lambda result: -result["merit"])
             if not ranked:
                 raise_failures(scheduler, runner.failed_steps[:1])
-            best = ranked[0]
-            say(f"Best on dev: {describe(best['values'])}. Testing it.")
-            raise_failures(
-                scheduler, scheduler.run([Step("sweep@test", runner.command("test", best["values"], seeds))])
-            )
-            scores = outcome_of(read_record(folder / "best.json")).scores
-            test = {
-                split: {metric: {"mean": mean_of(v), "std": spread_of(v)} for metric, v in metrics.items()}
-                for split, metrics in scores.items()
-            }
-            parent.describe({}, {"best": best["values"]})
-            means = {
-                split: {name: v["mean"] for name, v in metrics.items()} for split, metrics in test.items()
-            }
-            parent.log_scores({"dev": best["dev"], **means}, step=0)
-    return {
-        "best": best["values"],
-        "test": test,
-        "trials": ranked,
-        "failed": runner.failed,
-        "folder": str(folder),
-    }
+            best = ranked[0]["values"]
+            say(f"Best on dev: {describe(best)}. Testing it.")
+            step = Step("sweep@test", runner.command("test", best, seeds))
+            raise_failures(scheduler, scheduler.run([step]))
+            test, means = {}, {"dev": ranked[0]["dev"]}
+            for split, metrics in outcome_of(read_record(folder / "best.json")).scores.items():
+                test[split] = {name: {"mean": mean_of(v), "std": spread_of(v)} for name, v in metrics.items()}
+                means[split] = {name: mean_of(v) for name, v in metrics.items()}
+            parent.describe({}, {"best": best})
+            parent.log_scores(means, step=0)
+    return {"best": best, "test": test, "trials": ranked, "failed": runner.failed, "folder": str(folder)}
 
 
 @dataclass
@@ -97,39 +80,30 @@ class _Runner:
         arguments = json.dumps([values, seeds, str(self.folder), self.parent])
         return command(self.profile, "experiments.trial:main", action, self.run, arguments)
 
-    def merits_of(self, settings: list[Values]) -> list[float | None]:
-        groups = [
-            trials_of(self.profile, self.run, v, self.seeds, self.folder, self.parent) for v in settings
-        ]
-        steps = {
-            (name := f"sweep@{trial.outputs.name}-seed{trial.seed}"): Step(
-                name,
-                self.command("train", values, [trial.seed]),
-                [],
-                5 + seconds_a_seed(self.profile, self.run),
-                True,
-            )
-            for values, group in zip(settings, groups, strict=True)
-            for trial in group
-            if not trial.summary_file.exists() and values not in self.failed
-        }
+    def train(self, settings: list[Values]) -> list[float | None]:
+        """Train the seeds that are missing, and return each setting's model-selection metric."""
+        seconds = 5 + seconds_a_seed(self.profile, self.run)
+        steps, groups = {}, []  # Steps are keyed by name, because TPE may propose a setting twice.
+        for values in settings:
+            groups.append(trials_of(self.profile, self.run, values, self.seeds, self.folder, self.parent))
+            for trial in groups[-1]:
+                if not trial.summary_file.exists() and values not in self.failed:
+                    name = f"sweep@{trial.outputs.name}-seed{trial.seed}"
+                    arguments = self.command("train", values, [trial.seed])
+                    steps[name] = Step(name, arguments, expected_seconds=seconds, trains=True)
         self.failed_steps += self.scheduler.run(list(steps.values()))
-        merits: list[float | None] = []
-        for values, group in zip(settings, groups, strict=True):
-            if not all(trial.summary_file.exists() for trial in group):
-                log = self.scheduler.log_of(f"sweep@{group[0].outputs.name}-seed*")
-                say(f"{describe(values)} failed; see {log}")
-                self.failed += [values] * (values not in self.failed)
-                merits.append(None)
-                continue
-            shutil.rmtree(group[0].outputs / "checkpoints", ignore_errors=True)
-            by_seed = pd.DataFrame(trial.summary().progress.best.values for trial in group).dropna(axis=1)
-            dev, spread = by_seed.mean().to_dict(), by_seed["merit"].std() if len(group) > 1 else None
-            self.results[json.dumps(values)] = {
-                "values": values,
-                "merit": dev["merit"],
-                "std": spread,
-                "dev": dev,
-            }
-            merits.append(dev["merit"])
-        return merits
+        return list(map(self._record, settings, groups))
+
+    def _record(self, values: Values, trials: list[Trial]) -> float | None:
+        """The metric's mean over the seeds, or None if one of them failed."""
+        if not all(trial.summary_file.exists() for trial in trials):
+            log = self.scheduler.log_of(f"sweep@{trials[0].outputs.name}-seed*")
+            say(f"{describe(values)} failed; see {log}")
+            if values not in self.failed:
+                self.failed.append(values)
+            return None
+        shutil.rmtree(trials[0].outputs / "checkpoints", ignore_errors=True)
+        by_seed = pd.DataFrame(trial.summary().progress.best.values for trial in trials).dropna(axis=1)
+        dev, std = by_seed.mean().to_dict(), by_seed["merit"].std() if len(trials) > 1 else None
+        self.results[json.dumps(values)] = {"values": values, "merit": dev["merit"], "std": std, "dev": dev}
+        return float(dev["merit"])

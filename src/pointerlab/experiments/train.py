@@ -1,4 +1,4 @@
-"""From a user's files to a model's folder."""
+"""Training a model on a user's files and saving it to a folder."""
 
 import hashlib
 import json
@@ -15,7 +15,7 @@ from pointerlab.common.files import replacing_folder, sha256_of
 from pointerlab.experiments.recipe import DialogueRecipe, GeometryRecipe, recipe_of
 
 MODEL_FILES = {"config.json", "weights.safetensors"}
-STEPS, FEWEST_EPOCHS, MOST_EPOCHS = 4000, 1, 200
+STEPS, MIN_EPOCHS, MAX_EPOCHS = 4000, 1, 200
 """By default a training takes about this many steps."""
 
 
@@ -29,7 +29,7 @@ def train_model(
     settings: Mapping[str, Any] | None = None,
     overwrite: bool = False,
 ) -> dict[str, float]:
-    """Gives the dev scores of the kept checkpoint. The same call continues a run that was stopped."""
+    """Return the dev scores of the best checkpoint. Repeating the call resumes an interrupted run."""
     out, settings = Path(out).resolve(), settings or {}
     dev_file, entity_file = (Path(path) if path else None for path in (dev, entities))
     recipe = recipe_of(model, settings)
@@ -48,24 +48,22 @@ def train_model(
     config = recipe.training
     if settings.keys().isdisjoint(["epochs", "training.epochs"]):
         epochs = round(STEPS / math.ceil(examples / config.batch_size))
-        config = config.model_copy(update={"epochs": float(min(max(epochs, FEWEST_EPOCHS), MOST_EPOCHS))})
+        config = config.model_copy(update={"epochs": float(min(max(epochs, MIN_EPOCHS), MAX_EPOCHS))})
     files = {"train": Path(train), "dev": dev_file, "entities": entity_file}
     hashes = {part: sha256_of(file) for part, file in files.items() if file and file.is_file()}
     parameters = recipe.model_dump() | {"training": config.model_dump(), "data": Path(train).name}
     fingerprint = hashlib.sha256(json.dumps([parameters, hashes, version("pointerlab")]).encode()).hexdigest()
     unfinished = out.with_name(f".{out.name}.unfinished")
-    progress, _ = fit(
-        partial(LocalSession, make_task, config, recipe.seed),
-        Fitting(
-            label=out.name,
-            checkpoint=CheckpointFile(unfinished / "checkpoints", fingerprint),
-            out=unfinished / "model",
-            store=Path.cwd(),
-            experiment="train",
-            parameters=parameters,
-            tags={"sha256": hashes},
-        ),
+    fitting = Fitting(
+        label=out.name,
+        checkpoint=CheckpointFile(unfinished / "checkpoints", fingerprint),
+        out=unfinished / "model",
+        store=Path.cwd(),
+        experiment="train",
+        parameters=parameters,
+        tags={"sha256": hashes},
     )
+    progress, _ = fit(partial(LocalSession, make_task, config, recipe.seed), fitting)
     _check_free(out, overwrite)
     with replacing_folder(out) as place:
         (unfinished / "model").rename(place)
@@ -79,7 +77,7 @@ def _dialogue_task(
     from pointerlab.dialogue.data.readers.training_data import read_own_corpus
 
     data = read_own_corpus(train, dev, entities, recipe.model.copies)
-    from pointerlab.dialogue.models.task import make_task  # Torch loads only once the files have passed.
+    from pointerlab.dialogue.models.task import make_task  # Load torch only after the files are valid.
 
     return partial(make_task, recipe.model, data), len(data.train)
 
@@ -99,8 +97,7 @@ def _geometry_task(recipe: GeometryRecipe, train: str, dev: Path | None) -> tupl
 
 def _check_free(out: Path, overwrite: bool) -> None:
     names = {path.name for path in out.iterdir()} if out.is_dir() else set()
-    is_no_folder = out.exists() and not out.is_dir()
-    if is_no_folder or names not in (set(), MODEL_FILES) or out == Path.cwd():
+    if (out.exists() and not out.is_dir()) or names not in (set(), MODEL_FILES) or out == Path.cwd():
         raise PointerlabError(f"{out} is in use for other things than a model; choose a new folder")
     if names and not overwrite:
         raise PointerlabError(f"{out} holds a model already; --force replaces it")

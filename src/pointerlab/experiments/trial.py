@@ -25,40 +25,36 @@ class Trial(Job):
         return f"{self.values} seed {self.seed}"
 
 
-def changed(profile: Profile, run: str, values: dict[str, Any]) -> Profile:
-    """The profile with that run alone, and these values in it."""
+def with_values(profile: Profile, run: str, values: dict[str, Any]) -> Profile:
+    """A copy of the profile that has only `run`, with `values` overriding its parameters."""
     params = profile.params.model_dump(include={"profile", "root", "published", "data", "runs"})
     settings = params["runs"][run]
     for key, value in values.items():
         block, name = key.split(".")
         settings[block][name] = value
+    params |= {"runs": {run: settings}, "solvers": {}}
     try:
-        return Profile(
-            profile.folder, Params.model_validate(params | {"runs": {run: settings}, "solvers": {}})
-        )
+        return Profile(profile.folder, Params.model_validate(params))
     except ValidationError as error:
-        raise PointerlabError(
-            f"cannot try {describe(values)}: {fault_of(error).rpartition(': ')[2]}"
-        ) from error
+        cause = fault_of(error).rpartition(": ")[2]
+        raise PointerlabError(f"cannot try {describe(values)}: {cause}") from error
 
 
 def describe(values: dict[str, Any]) -> str:
-    return " ".join(
-        f"{key.partition('.')[2]}={f'{v:.4g}' if isinstance(v, float) else v}" for key, v in values.items()
-    )
+    shown = {key: f"{value:.4g}" if isinstance(value, float) else value for key, value in values.items()}
+    return " ".join(f"{key.partition('.')[2]}={value}" for key, value in shown.items())
 
 
 def trials_of(
     profile: Profile, run: str, values: dict[str, Any], seeds: list[int], folder: Path, parent: str
 ) -> list[Trial]:
     outputs = folder / hashlib.sha256(json.dumps(values).encode()).hexdigest()[:12]
-    return [
-        Trial(changed(profile, run, values), run, seed, outputs, parent, describe(values)) for seed in seeds
-    ]
+    profile = with_values(profile, run, values)
+    return [Trial(profile, run, seed, outputs, parent, describe(values)) for seed in seeds]
 
 
 def main(profile: Profile, action: str, run: str, arguments: str) -> None:
-    """In a process of its own: train one trial, or test the trials of one setting."""
+    """The subprocess's entry point: train one trial, or test all seeds of one setting."""
     values, seeds, folder, parent = json.loads(arguments)
     trials = trials_of(profile, run, values, seeds, Path(folder), parent)
     if action == "train":
