@@ -1,4 +1,4 @@
-"""Commands from start to exit."""
+"""End-to-end timings of commands, including start-up."""
 
 import json
 import shutil
@@ -18,10 +18,9 @@ PROJECT = Path.cwd()
 
 
 def command(*arguments: str | Path, typed: str = "", items: int = 1, unit: str = "calls") -> Work:
-    program = sys.executable, "-m", "pointerlab"
-
     def once() -> Done:
-        finished = subprocess.run([*program, *arguments], input=typed, capture_output=True, text=True)
+        argv = [sys.executable, "-m", "pointerlab", *map(str, arguments)]
+        finished = subprocess.run(argv, input=typed, capture_output=True, text=True)
         if finished.returncode:
             output = finished.stdout + finished.stderr
             raise PointerlabError(f"pointerlab {arguments[0]} failed: {output}".strip())
@@ -50,7 +49,7 @@ def score_tsp() -> Work:
 
 
 def on_paper_reports(name: str, *arguments: str) -> Work:
-    """On a copy of them, so that the project's own stay as they are."""
+    """Runs on a copy of the reports, so that the project's files are not changed."""
     if not (PROJECT / "reports" / "paper").is_dir():
         raise PointerlabError(f"timing `{name}` needs reports/paper; run this in the project's folder")
     for folder in "reports", "profiles":
@@ -72,10 +71,7 @@ def solve(problem: str, count: int) -> Work:
 
 def on_dialogues(*arguments: str, count: int = 2000) -> Work:
     """The file is `dialogues.jsonl`, with typed text and eight KB rows a dialogue."""
-    said = [
-        {"role": role, "content": text}
-        for question in QUESTIONS
-        for role, text in (("user", question), ("assistant", "Place 3 is 4 miles away."))
-    ]
-    write_lines(Path("dialogues.jsonl"), [json.dumps({"messages": said, "kb": places(8)})] * count)
+    reply = {"role": "assistant", "content": "Place 3 is 4 miles away."}
+    messages = [message for text in QUESTIONS for message in ({"role": "user", "content": text}, reply)]
+    write_lines(Path("dialogues.jsonl"), [json.dumps({"messages": messages, "kb": places(8)})] * count)
     return command(*arguments, items=count * len(QUESTIONS), unit="turns")

@@ -1,4 +1,4 @@
-"""The dialogue cases, at the peer's sizes: width 128, dropout 0.2, batch 32."""
+"""The dialogue cases, at the sizes of the reference implementation: width 128, dropout 0.2, batch 32."""
 
 from itertools import cycle
 from pathlib import Path
@@ -32,8 +32,8 @@ CORPORA: dict[str, DataSet] = {
 
 
 def training(corpus: str, hops: int) -> Work:
-    trainer, examples = _trainer(CORPORA[corpus], _glmp(hops), epochs=10), _split("train")
-    flops = _flops(examples, len(examples.words), hops)
+    trainer = _trainer(CORPORA[corpus], _glmp(hops), epochs=10)
+    flops = _flops(_split("train"), hops)
     return training_work(trainer, "turns", lambda turns: Done(len(turns), flops[turns].sum()))
 
 
@@ -43,21 +43,18 @@ def baseline_training(name: str) -> Work:
 
 
 def baseline_decoding(name: str) -> Work:
-    trainer = _trainer(CORPORA["babi5"], {"name": name}, epochs=0.5)
-    train_briefly(trainer)
-    test = _split("test")
-    return Work("turns", lambda: Done(len(decode(trainer.task.model, test, DecodingConfig()))), warm_ups=0)
+    model, test = train_briefly(_trainer(CORPORA["babi5"], {"name": name}, epochs=0.5)), _split("test")
+    return Work("turns", lambda: Done(len(decode(model, test, DecodingConfig()))), warm_ups=0)
 
 
 def decoding(corpus: str, hops: int) -> Work:
-    trainer = _trainer(CORPORA[corpus], _glmp(hops), epochs=4 if corpus == "smd" else 0.4)
-    train_briefly(trainer)
-    test, config, notes = _split("test"), DecodingConfig(record=corpus == "smd"), {}
-    notes["gold_words_per_reply"] = float(test.sketch_length.mean() - 1)
-    flops = _flops(test, len(_split("train").words), hops).sum()
+    model = train_briefly(_trainer(CORPORA[corpus], _glmp(hops), epochs=4 if corpus == "smd" else 0.4))
+    test, config = _split("test"), DecodingConfig(record=corpus == "smd")
+    notes = {"gold_words_per_reply": float(test.sketch_length.mean() - 1)}
+    flops = _flops(test, hops).sum()
 
     def once() -> Done:
-        replies = decode(trainer.task.model, test, config)
+        replies = decode(model, test, config)
         notes["words_per_reply"] = fmean(reply.text.count(" ") + 1 for reply in replies)
         return Done(len(test), flops)
 
@@ -97,16 +94,13 @@ def preprocessing(corpus: str) -> Work:
     return Work("turns", once, warm_ups=0)
 
 
-def whole_run(dialogues: int, restaurants: int) -> Work:
-    """Simulate, preprocess, train for an epoch and decode, to show how time and memory grow."""
-    data = SimulatedData(
-        source="simulator", train=dialogues, dev=1, test=dialogues // 5, restaurants=restaurants
-    )
+def whole_run(size: int, restaurants: int) -> Work:
+    """Simulate `size` dialogues, preprocess, train an epoch and decode, to show how time and memory scale."""
+    data = SimulatedData(source="simulator", train=size, dev=1, test=size // 5, restaurants=restaurants)
 
     def once() -> Done:
-        trainer = _trainer(data, _glmp(3), epochs=1)
-        train_briefly(trainer)
-        decode(trainer.task.model, _split("test"), DecodingConfig(longest_reply=12))
+        model = train_briefly(_trainer(data, _glmp(3), epochs=1))
+        decode(model, _split("test"), DecodingConfig(longest_reply=12))
         return Done(1)
 
     _trainer(data.model_copy(update={"train": 5}), _glmp(3), epochs=1).step(0)
@@ -128,10 +122,10 @@ def _split(split: str) -> Examples:
     return load_examples(Path(f"{split}.safetensors"))
 
 
-def _flops(examples: Examples, vocabulary_size: int, hops: int) -> Array:
-    """Of each turn's forward pass. A GRU step is six products of width × width."""
-    words, steps, slots = np.array(
-        [examples.history_count, examples.sketch_length, examples.slot_count], float
-    )
+def _flops(examples: Examples, hops: int) -> Array:
+    """FLOPs of each turn's forward pass. A GRU step is six products of width × width."""
+    counts = examples.history_count, examples.sketch_length, examples.slot_count
+    words, steps, slots = np.array(counts, float)
+    vocabulary_size = len(_split("train").words)
     encoder, decoder = words * (2 * 6 + 2) * WIDTH, steps * (6 * WIDTH + vocabulary_size)
     return np.asarray(2 * WIDTH * (encoder + decoder + 2 * hops * (steps + 1) * slots))

@@ -1,4 +1,4 @@
-"""The geometry cases. Training is at the peer's sizes: width 256, in the attention too, and batch 128."""
+"""The geometry cases. Training uses the reference implementation's sizes: width 256, batch 128."""
 
 import itertools
 import math
@@ -19,15 +19,15 @@ from pointerlab.inference.loading import load_solver
 from pointerlab.training.config import TrainingConfig
 from pointerlab.training.trainer import Trainer
 
-PEERS_MODEL = SequenceConfig(name="ptrnet", width=256, attention=256)
+REFERENCE = SequenceConfig(name="ptrnet", width=256, attention=256)
 BATCH = 128
 
 
 def training(name: str, smallest: int, largest: int) -> Work:
-    """On hulls. Only Ptr-Net's products are counted."""
-    config = MODELS[name].model_validate(PEERS_MODEL.model_dump() | {"name": name})
+    """Trains on convex hulls. FLOPs are counted for Ptr-Net only."""
+    config = MODELS[name].model_validate(REFERENCE.model_dump() | {"name": name})
     model = GeometryDescription(model=config, problem="hull", sizes=[smallest, largest]).build()
-    width, embedding, attention = PEERS_MODEL.width, PEERS_MODEL.embedding, PEERS_MODEL.attention
+    width, embedding, attention = REFERENCE.width, REFERENCE.embedding, REFERENCE.attention
     step_flops = 2 * width * (4 * (width + embedding) + attention)
 
     def forward(batch: Batch) -> Done:

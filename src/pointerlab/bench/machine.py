@@ -1,4 +1,4 @@
-"""What this machine can do, apart from our models."""
+"""Reference measurements of the machine, independent of our models."""
 
 from collections.abc import Callable
 
@@ -20,7 +20,7 @@ def yardstick() -> Work:
 
 
 def peak_flops(precision: str, clock: Callable[[], float]) -> float:
-    """Of the fastest matrix product that the models can call in this precision, at a size that suits it."""
+    """FLOP/s of the fastest matrix product available to the models in this precision."""
     dtype = torch.bfloat16 if precision == "bf16" else torch.float32
     a, b = torch.randn(1536, 256).to(dtype), torch.randn(256, 256).to(dtype)
 

@@ -1,4 +1,4 @@
-"""The cases, each timed in a process and a folder of its own."""
+"""The benchmark cases. Each runs in its own process and temporary folder."""
 
 import contextlib
 import multiprocessing
@@ -18,7 +18,7 @@ from pointerlab.common.errors import PointerlabError
 
 BASELINES = "s2s", "s2s-attn", "ptr-unk", "mem2seq", "mn", "gmn", "qrn"
 
-# Each is a function of this package and its arguments. It is only named, so that listing imports nothing.
+# A case is a function of this package and its arguments. Naming the function keeps --list fast.
 CASES: dict[str, tuple[Any, ...]] = {
     "yardstick": ("machine:yardstick",),
     "glmp-babi1-k1-train": ("dialogue:training", "babi1", 1),

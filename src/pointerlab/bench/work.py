@@ -1,4 +1,4 @@
-"""A piece of work to time, and the timing of it."""
+"""A benchmark's workload, and how it is timed."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 class Done(NamedTuple):
     items: float
     flops: float = 0
-    """Of the matrix products that the equations call for, with no padding."""
+    """Counts only the matrix products in the model's equations, without padding."""
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Work:
 
 
 def rates(work: Work, seconds: float, clock: Callable[[], float]) -> Done:
-    """Items and operations a second, over whole repetitions that take at least `seconds`."""
+    """Items and FLOPs per second, over whole repetitions that take at least `seconds`."""
     for _ in range(work.warm_ups):
         work.once()
     started, repetitions = clock(), [work.once()]
@@ -36,7 +36,7 @@ def rates(work: Work, seconds: float, clock: Callable[[], float]) -> Done:
 
 
 def training_work(trainer: "Trainer[Any]", unit: str, forward: Callable[[Any], Done]) -> Work:
-    """`forward` measures a batch's forward pass. The backward pass has twice its products."""
+    """`forward` counts a batch's forward pass. The backward pass has twice as many FLOPs."""
     numbers = count()
 
     def once() -> Done:
@@ -48,8 +48,8 @@ def training_work(trainer: "Trainer[Any]", unit: str, forward: Callable[[Any], D
     return Work(unit, once, warm_ups=30, precision=trainer.precision)
 
 
-def train_briefly(trainer: "Trainer[Any]") -> None:
-    """An untrained model would not know when to stop its output."""
+def train_briefly(trainer: "Trainer[Any]") -> Any:
+    """Return the trained model. An untrained one would decode sequences of unrealistic length."""
     for number in range(trainer.steps):
         trainer.step(number)
-    trainer.task.model.eval()
+    return trainer.task.model.eval()
