@@ -1,4 +1,4 @@
-"""What `pointerlab solve` says about each instance."""
+"""The output of `pointerlab solve` for each instance."""
 
 import json
 import math
@@ -34,16 +34,16 @@ class Answer:
         record: dict[str, Any] = {"solution": self._grouped(self.solution) or None}
         if self.solution and self.instance.names:
             record["ids"] = self._grouped(self._names())
-        # JSON has no word for a size past the largest float.
+        # JSON cannot represent infinity.
         return json.dumps(record | {k: None if _overflowed(v) else v for k, v in self.details.items()})
 
     def as_text(self, one_line: bool) -> str:
-        """On one line, `score` can read it."""
+        """The one-line form can be read by `pointerlab score`."""
         if not self.solution:
             return ""
         names = list(map(_quoted_if_needed, self._names()))
         rows = list(map(" ".join, self.problem.parts(names)))
-        notes = [f"{name.replace('_', ' ')}: {_figure(name, value)}" for name, value in self.details.items()]
+        notes = [f"{name.replace('_', ' ')}: {_format(name, value)}" for name, value in self.details.items()]
         if one_line:
             return f"{', '.join(rows)} # {', '.join(notes)}"
         return "\n".join([*rows, *(f"# {note}" for note in notes)])
@@ -83,9 +83,8 @@ def _answer(problem: Problem, instance: Instance, solution: Solution, compare: b
     try:
         reference, kind = problem.reference(instance)
     except RuntimeError as error:  # SciPy's QhullError.
-        raise PointerlabError(
-            "cannot compare: the points are too nearly on one line for an exact answer"
-        ) from error
+        cause = "the points are too nearly on one line for an exact answer"
+        raise PointerlabError(f"cannot compare: {cause}") from error
     sizes = {f"reference_{name}": value for name, value in problem.size(instance, reference).items()}
     details = size | {"reference": kind} | sizes | problem.standing(instance, solution, reference)
     return Answer(problem, instance, solution, details, reference)
@@ -99,7 +98,7 @@ def _quoted_if_needed(name: str) -> str:
     return json.dumps(name, ensure_ascii=False) if re.search(r'[\s,#"]', name) else name
 
 
-def _figure(name: str, value: object) -> str:
+def _format(name: str, value: object) -> str:
     if _overflowed(value):
         return "too large for a float"
     if name in PERCENTAGES:

@@ -1,4 +1,4 @@
-"""Taking a file's items a bounded amount at a time."""
+"""Grouping a stream of items into batches of bounded total size."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
@@ -6,13 +6,13 @@ from typing import TypeVar
 Item = TypeVar("Item")
 
 
-def batches(items: Iterable[Item], size_of: Callable[[Item], int], full: int) -> Iterator[list[Item]]:
-    """A batch ends once its sizes sum to `full`."""
+def batches(items: Iterable[Item], size_of: Callable[[Item], int], limit: int) -> Iterator[list[Item]]:
+    """A batch ends once its sizes sum to `limit`."""
     batch, size = list[Item](), 0
     for item in items:
         batch.append(item)
         size += size_of(item)
-        if size >= full:
+        if size >= limit:
             yield batch
             batch, size = [], 0
     if batch:

@@ -1,4 +1,4 @@
-"""A model's folder, or a bundled model's name, as something to use. Each kind imports only what it needs."""
+"""Loading a model from its folder or by its bundled name. Each loader imports only its own domain."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -35,9 +35,8 @@ def load_solver(model: str | Path, device: torch.device | str = "cpu") -> "Solve
     from pointerlab.inference.solver import Solver
 
     if "vocabulary" in read_description(folder := folder_of(model)):
-        raise PointerlabError(
-            f"{model} is a dialogue model, for `chat` and `respond`; this needs a geometry model"
-        )
+        cause = f"{model} is a dialogue model, for `chat` and `respond`"
+        raise PointerlabError(f"{cause}; this needs a geometry model")
     return Solver(*load_model(folder, GeometryDescription, GeometryDescription.build, device))
 
 

@@ -1,4 +1,4 @@
-"""A trained model, answering people: in a chat, or over a file of dialogues."""
+"""Generating replies with a trained model, in a chat or for a file of dialogues."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -24,11 +24,13 @@ from pointerlab.inference.stand_ins import with_stand_ins
 from pointerlab.kernels.dispatch import plain_operations
 
 SLOTS_A_CHUNK = 200_000
-"""The KB lines and words that are read from a file before their turns are answered."""
+"""A file is answered in chunks of about this many memory slots (KB lines and words)."""
 FEW_SLOTS = 300_000
-"""Less work than this, summed over turns, is done before the tuned kernels would have compiled."""
+"""Below this many slots over all turns, plain torch finishes before the custom kernels could compile."""
 DRAFTS_FOR_SMD = 96
 LOOKS_TYPED = re.compile(r"[A-Z]|\w[?!.,]$")
+
+KbRows = Sequence[Mapping[str, Any] | Sequence[Any]]
 
 
 class Copy(NamedTuple):
@@ -50,20 +52,20 @@ class Responder:
         self.speller = Speller(conventions.style, model.lexicon.words)
 
     def decoding(self, typed: bool, drafts: int | None = None) -> DecodingConfig:
-        """A corpus of tokens is decoded as in the tables."""
+        """`typed` means raw text. A tokenised corpus is decoded with the settings of the reported results."""
         if drafts is not None and not 1 <= drafts <= MOST_DRAFTS:
             raise PointerlabError(f"a reply has 1 to {MOST_DRAFTS} drafts, not {drafts}")
         is_smd = self.conventions.style == "kvret"
         drafts = drafts or (DRAFTS_FOR_SMD if is_smd else 1)
         return DecodingConfig(record=is_smd, match_relations=typed, drafts=drafts)
 
-    def chat(self, kb: Sequence[Mapping[str, Any] | Sequence[Any]] = ()) -> "Chat":
+    def chat(self, kb: KbRows = ()) -> "Chat":
         return Chat(self, kb)
 
     def respond(
         self, source: Source, batch_size: int | None = None, drafts: int | None = None
     ) -> Iterator[Answer]:
-        """An answer for each system turn, given the file's own turns before it. A fault is raised first."""
+        """Answer each system turn, given the gold history. The whole file is validated before any output."""
         work, typed = 0, False
         for item in source.read(self.speller, self.conventions)[0]:
             dialogue = item.as_read()[0] if isinstance(item, Conversation) else item
@@ -88,10 +90,12 @@ class Responder:
             if isinstance(item, Conversation):
                 yield Reading(*item.as_read(), None, {}) if item.tokenised else self.reading(item)
             else:
-                yield Reading(renumbered(self._tidied(item), self.conventions.counts_kb_lines), [], None, {})
+                yield Reading(
+                    renumbered(self._tokenised(item), self.conventions.counts_kb_lines), [], None, {}
+                )
 
-    def _tidied(self, dialogue: Dialogue) -> Dialogue:
-        """A file of tokens may still have utterances as they were typed."""
+    def _tokenised(self, dialogue: Dialogue) -> Dialogue:
+        """Tokenise any user utterances that are still raw text in an otherwise tokenised file."""
         own = {token for fact in dialogue.facts for token in fact} | {SILENCE}
 
         def is_typed(words: list[str]) -> bool:
@@ -111,13 +115,15 @@ class Responder:
 
 
 class Reading(NamedTuple):
+    """A dialogue as the model reads it, with what is needed to turn its replies back into text."""
+
     dialogue: Dialogue
     lines: list[KbLine]
-    """Empty for a file of tokens, whose facts are all there is."""
+    """Empty for a tokenised file, which has only facts."""
     conversation: Conversation | None
-    """None where the answer is to stay in tokens."""
+    """None if replies stay tokenised."""
     originals: dict[str, str]
-    """Of the stand-ins."""
+    """The original value of each stand-in."""
 
     def tokens(self, reply: Reply) -> list[str]:
         return [self.originals.get(token, token) for token in reply.text.split()]
@@ -145,11 +151,11 @@ class Reading(NamedTuple):
 
 
 class Chat:
-    def __init__(self, responder: Responder, kb: Sequence[Mapping[str, Any] | Sequence[Any]]) -> None:
+    def __init__(self, responder: Responder, kb: KbRows) -> None:
         self.responder, self.conversation = responder, Conversation(responder.speller, responder.conventions)
         self.set_kb(kb)
 
-    def set_kb(self, kb: Sequence[Mapping[str, Any] | Sequence[Any]]) -> None:
+    def set_kb(self, kb: KbRows) -> None:
         """The dialogue so far is kept. Each row is a mapping from column to value, or a KB line."""
         try:
             entries = entries_of(kb)
@@ -163,7 +169,7 @@ class Chat:
 
     @torch.inference_mode()
     def say(self, text: str) -> Answer:
-        """An empty text is a silence."""
+        """An empty text means that the user is silent."""
         conversation, model = self.conversation, self.responder.model
         try:
             conversation.add_turn(text)

@@ -1,4 +1,4 @@
-"""A trained model, solving users' instances of any scale. What it gives is valid, but may not be exact."""
+"""Solving users' instances, at any scale, with a trained model. Solutions are valid but may be inexact."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -18,11 +18,11 @@ from pointerlab.kernels.dispatch import plain_operations
 
 MAX_BEAM = 1024
 FEW_PAIRS = 1 << 22
-"""Less work than this is done before the tuned kernels would have compiled."""
+"""Below this much work, plain torch finishes before the custom kernels would have compiled."""
 
 
 class NoSolution(PointerlabError):
-    """The instance has none, or the model gave no valid one."""
+    """The instance has no solution, or the model gave no valid one."""
 
 
 class Solver:

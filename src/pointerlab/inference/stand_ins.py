@@ -1,4 +1,4 @@
-"""Swapping a KB's unseen values for known ones while a paper's model of SMD reads it."""
+"""Replacing a KB's out-of-vocabulary values with known ones (stand-ins), for the papers' SMD models."""
 
 from collections import defaultdict
 from collections.abc import Container, Iterable
@@ -11,7 +11,7 @@ from pointerlab.dialogue.data.stand_ins import MOST_OF_A_RELATION, StandIns
 def with_stand_ins(
     stand_ins: StandIns, dialogue: Dialogue, known: Container[str]
 ) -> tuple[Dialogue, dict[str, str]]:
-    """Also gives the original of each stand-in. Where known values run out, a value stays as it is."""
+    """Also returns each stand-in's original. A value is left unchanged if no stand-in is free."""
     if not stand_ins.subjects:
         return dialogue, {}
     swapped = _choose(stand_ins, dialogue, known)
@@ -32,18 +32,15 @@ def _choose(stand_ins: StandIns, dialogue: Dialogue, known: Container[str]) -> d
     swapped: dict[str, str] = {}
 
     def replace(value: str, options: Iterable[str]) -> None:
-        if value not in known and value not in swapped:
-            for other in options:
-                if other in known and other not in taken:
-                    swapped[value] = other
-                    taken.add(other)
-                    return
+        free = (other for other in options if other in known and other not in taken)
+        if value not in known and value not in swapped and (other := next(free, None)) is not None:
+            swapped[value] = other
+            taken.add(other)
 
     for subject, row in list(rows.items())[:MOST_OF_A_RELATION]:
-        kin = next((stand_ins.subjects[relation] for relation in row if relation in stand_ins.subjects), [])
-        replace(
-            subject, sorted(kin, key=lambda other: -len(stand_ins.usual.get(other, {}).items() & row.items()))
-        )
+        peers = next((stand_ins.subjects[name] for name in row if name in stand_ins.subjects), [])
+        shared = {peer: len(stand_ins.usual.get(peer, {}).items() & row.items()) for peer in peers}
+        replace(subject, sorted(shared, key=lambda peer: -shared[peer]))
         usual = stand_ins.usual.get(swapped.get(subject, subject), {})
         for relation, value in row.items():
             replace(value, chain([usual.get(relation, "")], stand_ins.objects.get(relation, [])))
