@@ -22,7 +22,7 @@ class Commands(click.Group):
         try:
             return super().invoke(ctx)
         except BrokenPipeError:
-            raise  # Click ends quietly on this one.
+            raise  # Click exits quietly on a broken pipe.
         except (PointerlabError, OSError) as error:
             raise click.ClickException(str(error)) from error
 

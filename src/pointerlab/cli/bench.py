@@ -9,13 +9,11 @@ from pointerlab.cli.options import json_option
 
 @click.command()
 @click.argument("cases", nargs=-1)
-@click.option(
-    "--threads", type=click.IntRange(min=1), default=1, show_default=True, help="Threads for torch."
-)
+@click.option("--threads", type=click.IntRange(min=1), default=1, show_default=True, help="Torch threads.")
 @click.option(
     "--seconds", type=click.FloatRange(min=0), default=5, show_default=True, help="Time to spend on a case."
 )
-@click.option("--list", "listing", is_flag=True, help="Name the cases and stop.")
+@click.option("--list", "listing", is_flag=True, help="List the cases and exit.")
 @json_option
 def bench(cases: tuple[str, ...], threads: int, seconds: float, listing: bool, as_json: bool) -> None:
     """Time the pipeline's own code. CASES are names or patterns such as 'glmp-*'; the default is all."""

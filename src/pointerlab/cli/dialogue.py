@@ -1,4 +1,4 @@
-"""The commands that talk: chat and respond; and convert."""
+"""The `chat`, `respond` and `convert` commands."""
 
 import json
 import os
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from pointerlab.cli.options import FILE, entities_option, refuse_overwriting, rereadable
+from pointerlab.cli.options import FILE, FILE_OR_STDIN, entities_option, refuse_overwriting, rereadable
 from pointerlab.common.console import say
 from pointerlab.common.errors import PointerlabError
 
@@ -16,27 +16,18 @@ if TYPE_CHECKING:
     from pointerlab.dialogue.data.readers.kb import Entry
     from pointerlab.inference.responder import Answer, Responder
 
+SPLITS = click.Choice(["train", "dev", "test"])
 HELP = "An empty line is a silence. /kb FILE changes the KB, /new starts again, and /quit ends."
 
 model_option = click.option("--model", required=True, metavar="M", help="A model's folder, or babi5 or smd.")
-explain_option = click.option(
-    "--explain", is_flag=True, help="Show the sketch, and where each value came from."
-)
-json_option = click.option("--json", "as_json", is_flag=True, help="Print only JSON, a line a reply.")
-split_option = click.option(
-    "--split",
-    type=click.Choice(["train", "dev", "test"]),
-    default="test",
-    show_default=True,
-    help="Of Stanford's zip.",
-)
+explain_option = click.option("--explain", is_flag=True, help="Show the sketch and each value's source.")
+json_option = click.option("--json", "as_json", is_flag=True, help="Print only JSON, one line per reply.")
+split_option = click.option("--split", type=SPLITS, default="test", show_default=True, help="In the SMD zip.")
 
 
 @click.command()
 @model_option
-@click.option(
-    "--kb", type=FILE, help="A CSV table with a row an entity, or JSON. It is read again when it changes."
-)
+@click.option("--kb", type=FILE, help="CSV with one row per entity, or JSON. Reloaded when it changes.")
 @explain_option
 @json_option
 def chat(model: str, kb: Path | None, explain: bool, as_json: bool) -> None:
@@ -75,7 +66,7 @@ def chat(model: str, kb: Path | None, explain: bool, as_json: bool) -> None:
                     version = current
                 _show(conversation.say(line), explain, as_json)
         except PointerlabError as error:
-            # The dialogue so far is kept, and the turn can be typed again once the file is mended.
+            # The dialogue so far is kept, and the turn can be typed again once the file is fixed.
             say(f"Error: {error}")
             failed = True
     if failed and not interactive:
@@ -84,8 +75,8 @@ def chat(model: str, kb: Path | None, explain: bool, as_json: bool) -> None:
 
 @click.command()
 @model_option
-@click.argument("dialogues", type=click.Path(path_type=Path, allow_dash=True))
-@click.option("--batch-size", type=click.IntRange(min=1), metavar="N", help="The most turns at a time.")
+@click.argument("dialogues", type=FILE_OR_STDIN)
+@click.option("--batch-size", type=click.IntRange(min=1), metavar="N", help="Maximum turns per batch.")
 @click.option("--drafts", type=int, metavar="N", help="Replies that glmp-plus chooses from. 1 is quickest.")
 @entities_option
 @split_option
@@ -110,13 +101,13 @@ def respond(
 
 
 @click.command()
-@click.argument("source", type=click.Path(path_type=Path, allow_dash=True))
+@click.argument("source", type=FILE_OR_STDIN)
 @click.argument("target", type=FILE)
 @click.option(
     "--to",
     "kind",
     type=click.Choice(["babi", "glmp", "jsonl", "kvret"], case_sensitive=False),
-    help="[default: by TARGET's ending: .txt is glmp, .jsonl is jsonl, .json is kvret]",
+    help="[default: by TARGET's extension: .txt is glmp, .jsonl is jsonl, .json is kvret]",
 )
 @entities_option
 @split_option
@@ -166,6 +157,7 @@ def _read_kb(file: Path | None) -> list["Entry"]:
 
 
 def _version(path: Path | None) -> tuple[int, int] | None:
+    """Changes when the file is edited."""
     return (path.stat().st_mtime_ns, path.stat().st_size) if path and path.is_file() else None
 
 

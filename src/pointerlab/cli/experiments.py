@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
@@ -28,13 +29,7 @@ from pointerlab.cli.score import TASKS
 @cluster_option
 @json_option
 def sweep(
-    run: str,
-    options: tuple[str, ...],
-    seeds: str,
-    trials: int | None,
-    profile: str,
-    jobs: int,
-    as_json: bool,
+    run: str, options: Sequence[str], seeds: str, trials: int | None, profile: str, jobs: int, as_json: bool
 ) -> None:
     """Train RUN with other values, choose the best on dev, and test only that one."""
     if not re.fullmatch(r"(\d{1,9}(, *\d{1,9})*)?", seeds):
@@ -72,7 +67,7 @@ def _spread(mean: float | str, std: float | None) -> str:
 @click.option("--gold", type=FILE, help="For files of predictions.")
 @entities_option
 @profile_option
-@click.option("--split", help="Of runs.  [default: test, or the largest n]")
+@click.option("--split", help="For runs.  [default: test, or the largest n]")
 @click.option(
     "--examples", type=click.IntRange(min=0), default=3, show_default=True, help="Gains, and losses, to show."
 )
@@ -112,16 +107,14 @@ def compare(
     click.echo(f"{first.split:<22}{'A':>9}{'B':>9}{'B − A':>9}  95% interval")
     for metric, (before, after, (difference, low, high)) in results.items():
         mark = "" if low <= 0 <= high else "  *"
-        click.echo(
-            f"{metric:<22}{before:9.3f}{after:9.3f}{difference:+z9.3f}  [{low:+z.3f}, {high:+z.3f}]{mark}"
-        )
+        interval = f"[{low:+z.3f}, {high:+z.3f}]"
+        click.echo(f"{metric:<22}{before:9.3f}{after:9.3f}{difference:+z9.3f}  {interval}{mark}")
     click.echo(f"* leaves out zero. Seeds: {len(first.tallies)} and {len(second.tallies)}.")
     if min(len(first.tallies), len(second.tallies)) == 1:
         click.echo("With one seed on a side, an interval leaves out that side's variance between seeds.")
     for index, before, after in changed_most(first, second, examples):
-        click.echo(
-            f"\nExample {index + 1} is {'better' if after > before else 'worse'}: {before:.2f} to {after:.2f}"
-        )
+        verdict = "better" if after > before else "worse"
+        click.echo(f"\nExample {index + 1} is {verdict}: {before:.2f} to {after:.2f}")
         sides = {"gold": first.gold or second.gold, "A": first.predicted, "B": second.predicted}
         for name, texts in sides.items():
             if texts:

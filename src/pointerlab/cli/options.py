@@ -1,4 +1,4 @@
-"""What several commands do with the files that they are given."""
+"""Options and file handling that several commands share."""
 
 import sys
 import tempfile
@@ -12,6 +12,7 @@ from pointerlab.common.errors import InputError, PointerlabError
 from pointerlab.common.files import MAX_TEXT_BYTES
 
 FILE = click.Path(path_type=Path)
+FILE_OR_STDIN = click.Path(path_type=Path, allow_dash=True)
 
 entities_option = click.option(
     "--entities", type=FILE, help="The entities and their types: JSON lists by type, or bAbI's KB file."

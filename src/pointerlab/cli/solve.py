@@ -5,29 +5,27 @@ from pathlib import Path
 
 import click
 
-from pointerlab.cli.options import FILE, refuse_overwriting, rereadable
+from pointerlab.cli.options import FILE, FILE_OR_STDIN, refuse_overwriting, rereadable
 from pointerlab.common.console import say
 from pointerlab.common.errors import InputError, PointerlabError
 from pointerlab.common.files import write_lines
 from pointerlab.geometry.problems import PROBLEMS
 
 PICTURES = ".png", ".svg", ".pdf", ".jpg"
-MOST_TO_SEARCH = 2000
+MAX_COMPARED = 2000
 
 
 @click.command()
 @click.argument("problem", type=click.Choice(list(PROBLEMS), case_sensitive=False), metavar="PROBLEM")
-@click.argument("file", type=click.Path(path_type=Path, allow_dash=True), default="-")
+@click.argument("file", type=FILE_OR_STDIN, default="-")
 @click.option("--model", metavar="M", help="A model's folder.  [default: the bundled one]")
-@click.option(
-    "--beam", type=click.IntRange(1, 1024), metavar="W", help="Hypotheses to keep. More are slower."
-)
+@click.option("--beam", type=click.IntRange(1, 1024), metavar="W", help="Beam width. Wider is slower.")
 @click.option("--columns", metavar="X,Y", help="A table's coordinates, by header or by number from 1.")
 @click.option("--compare", is_flag=True, help="Also find the exact or best known answer.")
 @click.option("--reference", type=FILE, help="Compare with this .tour file.")
 @click.option("--tour", type=FILE, help="Write the tour as a TSPLIB .tour file.")
 @click.option("--plot", type=FILE, help="Draw the first instance: .png, .svg or .pdf.")
-@click.option("--json", "as_json", is_flag=True, help="Print only JSON, a line an instance.")
+@click.option("--json", "as_json", is_flag=True, help="Print only JSON, one line per instance.")
 def solve(
     problem: str,
     file: Path,
@@ -57,7 +55,7 @@ def solve(
     from pointerlab.geometry.data.readers.tsplib import read_tour, tour_lines
 
     with rereadable(file) as path:
-        # A first pass finds any fault before there is any output.
+        # The first pass validates the whole file before anything is printed.
         instances = stream_instances(path, PROBLEMS[problem], axes)
         sizes_to_search = [0 if instance.label else len(instance.points) for instance in instances]
         count = len(sizes_to_search)
@@ -68,10 +66,9 @@ def solve(
             reference = reference or published
         if reference:
             instances = iter([replace(only, label=read_tour(reference, only)) for only in instances])
-        elif compare and is_tour and max(sizes_to_search) > MOST_TO_SEARCH:
-            raise PointerlabError(
-                f"--compare computes no tour for over {MOST_TO_SEARCH:,} points; give --reference"
-            )
+        elif compare and is_tour and max(sizes_to_search) > MAX_COMPARED:
+            cause = f"--compare computes no tour for over {MAX_COMPARED:,} points"
+            raise PointerlabError(f"{cause}; give --reference")
 
         from pointerlab.inference.answers import answers
         from pointerlab.inference.loading import load_solver

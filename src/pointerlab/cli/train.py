@@ -12,12 +12,10 @@ from pointerlab.common.console import say
 @click.command()
 @click.argument("model")
 @click.argument("train_data", metavar="TRAIN")
-@click.option("--dev", type=FILE, help="The data that chooses the checkpoint.  [default: a tenth of TRAIN]")
+@click.option("--dev", type=FILE, help="Data for selecting the checkpoint.  [default: a tenth of TRAIN]")
 @click.option("--out", type=FILE, required=True, metavar="DIR", help="The model's folder.")
 @entities_option
-@click.option(
-    "--set", "settings", multiple=True, metavar="KEY=VALUE", help="Such as epochs=5; may be repeated."
-)
+@click.option("--set", "settings", multiple=True, metavar="KEY=VALUE", help="Such as epochs=5. Repeatable.")
 @click.option("--force", is_flag=True, help="Replace the model in DIR.")
 def train(
     model: str,
