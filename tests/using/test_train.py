@@ -11,7 +11,7 @@ from pointerlab.dialogue.data.readers.training_data import read_own_corpus
 from pointerlab.dialogue.models.config import MODELS as DIALOGUE_MODELS
 from pointerlab.dialogue.scoring.metrics import SCORERS
 from pointerlab.experiments.recipe import recipe_of
-from pointerlab.geometry.data.files import Labelled, labelled_lines
+from pointerlab.geometry.data.files import labelled_lines
 from pointerlab.geometry.data.generate import generate
 from pointerlab.geometry.models.config import MODELS as GEOMETRY_MODELS
 from pointerlab.geometry.problems import PROBLEMS
@@ -62,7 +62,7 @@ def test_glmp_learns_a_users_corpus_and_never_overwrites_unasked(run, refusal):
 def test_geometry_trains_on_a_file_of_any_scale_or_on_generated_points(run):
     small = "--set width=32 --set attention=32 --set epochs=6 --set learning_rate=0.03 --set evaluations=1"
     instances = generate(PROBLEMS["hull"], 5, 3000, "train", 0)
-    lines = labelled_lines(Labelled(list(instances.points * 900 - 50), instances.solutions), PROBLEMS["hull"])
+    lines = labelled_lines(instances.points * 900 - 50, instances.solutions, PROBLEMS["hull"])
     Path("hulls.txt").write_text("\n".join(lines))
     assert "2,700 hull instances of 5 to 5" in run(f"train ptrnet hulls.txt --out a {small}").stderr
     assert load_solver("a").solve([[0, 0], [9, 0], [4, 3], [9, 9], [0, 9]]) == [1, 2, 4, 5]

@@ -1,5 +1,7 @@
 """Failures that a user can act on. Commands print them as one line, with no traceback."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -21,6 +23,18 @@ class InputError(PointerlabError):
     def __reduce__(self) -> tuple[type["InputError"], tuple[Path, int | None, str]]:
         """So that it can leave a worker process."""
         return type(self), self.where
+
+
+@contextmanager
+def located_at(path: Path, line: int | None, prefix: str = "") -> Iterator[None]:
+    """Reports a `ValueError` in the block as an `InputError` at this place."""
+    try:
+        yield
+    except ValueError as error:
+        from pydantic import ValidationError
+
+        cause = fault_of(error) if isinstance(error, ValidationError) else error
+        raise InputError(path, line, f"{prefix}{cause}") from error
 
 
 def fault_of(error: "ValidationError") -> str:

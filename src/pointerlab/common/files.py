@@ -68,9 +68,8 @@ def parse_json(text: str, path: Path, line: int, fractions: type = float) -> Any
         cause = error.msg.removesuffix(" at").removesuffix(" starting")
         raise InputError(path, line + error.lineno - 1, f"not valid JSON: {cause}{hint}") from error
     except (RecursionError, ValueError) as error:
-        raise InputError(
-            path, line, "not usable JSON: it is nested too deeply or a number is too long"
-        ) from error
+        cause = "not usable JSON: it is nested too deeply or a number is too long"
+        raise InputError(path, line, cause) from error
 
 
 def json_records(path: Path, fractions: type = float) -> Iterator[tuple[int | None, Any]]:
@@ -112,9 +111,8 @@ def replacing(path: Path) -> Iterator[Path]:
 def replacing_folder(folder: Path) -> Iterator[Path]:
     """A folder to fill. An earlier one of that name is removed only once the new one has its place."""
     folder = folder.resolve()
-    partial, earlier = (
-        folder.with_name(f".{folder.name}.{os.getpid()}.{end}") for end in ("partial", "earlier")
-    )
+    partial = folder.with_name(f".{folder.name}.{os.getpid()}.partial")
+    earlier = partial.with_suffix(".earlier")
     try:
         yield partial
         if folder.exists():

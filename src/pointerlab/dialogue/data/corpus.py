@@ -123,7 +123,9 @@ class _Parser:
         self.last_number = 0
 
     def _add_numbered(self, number: int, text: str) -> None:
-        if self.after_gap or number <= self.last_number or not self.dialogues:
+        if not self.dialogues:
+            self._begin()
+        elif self.after_gap or number <= self.last_number:
             self._find_dialogue(number)
         dialogue = self.dialogues[-1]
         self.last_number = number or self.last_number
@@ -142,15 +144,11 @@ class _Parser:
 
     def _find_dialogue(self, number: int) -> None:
         """Begin a dialogue if this line opens one. Numbers and empty lines must not disagree."""
-        if not self.dialogues:
-            self._begin()
-            return
         dialogue, last = self.dialogues[-1], self.last_number
         if number > last:
             if dialogue.turns and not dialogue.domain:
-                raise ValueError(
-                    f"number {number} follows an empty line; delete that line, or number this dialogue from 1"
-                )
+                remedy = "delete that line, or number this dialogue from 1"
+                raise ValueError(f"number {number} follows an empty line; {remedy}")
         elif number > 1:
             raise ValueError(f"number {number} follows {last}; a line is repeated or out of order")
         elif dialogue.domain:

@@ -69,8 +69,7 @@ def read_babi_entities(path: Path) -> EntityTypes:
     for line_number, line in enumerate(read_text(path).split("\n"), 1):
         if not line.strip():
             continue
-        fact = BABI_FACT.fullmatch(line.strip())
-        if not fact:
+        if not (fact := BABI_FACT.fullmatch(line.strip())):
             cause = f"expected a number, a restaurant, a relation and a value, found {line[:60]!r}"
             raise InputError(path, line_number, cause)
         restaurant, relation, value = fact.groups()

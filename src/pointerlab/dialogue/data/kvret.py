@@ -10,9 +10,9 @@ from itertools import pairwise, product
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
-from pointerlab.common.errors import InputError, fault_of
+from pointerlab.common.errors import InputError, located_at
 from pointerlab.common.files import read_json
 from pointerlab.dialogue.data.corpus import Dialogue, Fact, Turn, check_size
 from pointerlab.dialogue.data.entities import read_kvret_entity_lists
@@ -84,12 +84,8 @@ def read_kvret(path: Path, entities_path: Path | None) -> list[Dialogue]:
 
     dialogues = []
     for position, record in enumerate(records, 1):
-        try:
+        with located_at(path, None, f"dialogue {position}: "):
             dialogues.append(_convert(Record.model_validate(record), phrases, entities))
-        except ValidationError as error:
-            raise InputError(path, None, f"dialogue {position}: {fault_of(error)}") from error
-        except ValueError as error:
-            raise InputError(path, None, f"dialogue {position}: {error}") from error
     if not any(dialogue.turns for dialogue in dialogues):
         raise InputError(path, None, "holds no utterance with an answer")
     return dialogues
@@ -164,8 +160,7 @@ def _weather_facts(rows: list[Row]) -> Iterator[Fact]:
     if rows:
         yield "today", rows[0]["today"]
     for row, day in product(rows, DAYS):
-        forecast = FORECAST.fullmatch(row[day])
-        if not forecast:
+        if not (forecast := FORECAST.fullmatch(row[day])):
             raise ValueError(f"expected a forecast like 'rain, low of 40F, high of 60F', found {row[day]!r}")
         sky, low, high = forecast.groups()
         yield row["location"], day, sky

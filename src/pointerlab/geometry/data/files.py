@@ -1,14 +1,13 @@
 """The authors' format: `x1 y1 x2 y2 ... output 1 4 3 1`, one instance a line, points numbered from 1."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
 from pointerlab.common.arrays import Array
-from pointerlab.common.errors import InputError
+from pointerlab.common.errors import InputError, located_at
 from pointerlab.common.files import read_lines, read_text
 from pointerlab.geometry.data.instances import Solution
 from pointerlab.geometry.problems.base import PART_END, Problem
@@ -16,17 +15,12 @@ from pointerlab.geometry.problems.base import PART_END, Problem
 POINT_NUMBER = re.compile(r"[^\s,;\[\]()\"]+")
 
 
-class Labelled(NamedTuple):
-    points: list[Array]
-    """Each (n, 2). The instances of a file may differ in n."""
-    solutions: list[Solution]
-
-
-def read_labelled(path: Path, problem: Problem) -> Labelled:
+def read_labelled(path: Path, problem: Problem) -> tuple[list[Array], list[Solution]]:
+    """Each instance's points (n, 2) and solution. The instances of a file may differ in n."""
     rows = list(stream_labelled(path, problem))
     if not rows:
         raise InputError(path, None, "holds no instance")
-    return Labelled([points for _, points, _ in rows], [solution for *_, solution in rows])
+    return [points for _, points, _ in rows], [solution for *_, solution in rows]
 
 
 def stream_labelled(
@@ -38,18 +32,15 @@ def stream_labelled(
         if not line.strip():
             continue
         coordinates, separator, label = line.lower().partition("output")
-        try:
-            if labels_began and not separator:
-                raise ValueError(
-                    "expected coordinates, the word 'output', then the solution; is the file cut off?"
-                )
-            labels_began = labels_began or bool(separator)
+        if labels_began and not separator:
+            cause = "expected coordinates, the word 'output', then the solution; is the file cut off?"
+            raise InputError(path, number, cause)
+        labels_began = labels_began or bool(separator)
+        with located_at(path, number):
             points = _points(coordinates)
             solution = _solution(label, len(points))
             if (fault := problem and problem.fault_in_label(solution, points)) and labels_needed:
                 raise ValueError(fault)
-        except ValueError as error:
-            raise InputError(path, number, str(error)) from error
         yield number, points, [] if fault else solution
 
 
@@ -61,17 +52,15 @@ def read_predictions(path: Path, problem: Problem, points: list[Array]) -> list[
         raise InputError(path, None, f"has {len(filled)} predictions for {len(points)} instances")
     predictions = []
     for (number, line), instance in zip(lines if len(lines) == len(points) else filled, points, strict=True):
-        try:
+        with located_at(path, number):
             predictions.append(_solution(line.partition("#")[0].rpartition("output")[2], len(instance)))
             if fault := problem.fault_in_prediction(predictions[-1], instance):
                 raise ValueError(fault)
-        except ValueError as error:
-            raise InputError(path, number, str(error)) from error
     return predictions
 
 
-def labelled_lines(instances: Labelled, problem: Problem) -> Iterator[str]:
-    for points, solution in zip(*instances, strict=True):
+def labelled_lines(point_sets: Iterable[Array], solutions: list[Solution], problem: Problem) -> Iterator[str]:
+    for points, solution in zip(point_sets, solutions, strict=True):
         yield f"{' '.join(map(repr, points.ravel().tolist()))} output {problem.text(solution)}"
 
 

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import NamedTuple
 
 from pointerlab.dialogue.data.conventions import CALL, Conventions
@@ -107,21 +108,16 @@ class Conversation:
 
     def _searched(self) -> tuple[list[KbLine], list[Turn]]:
         """As in bAbI: once the user lets an `api_call` stand, the rows that best match it come into view."""
-        calls = [
-            index
-            for index, turn in enumerate(self.turns[:-1])
-            if turn.reply[:1] == [CALL] and self.turns[index + 1].user == [SILENCE]
-        ]
+        pairs = enumerate(pairwise(self.turns))
+        calls = [i for i, (turn, after) in pairs if turn.reply[:1] == [CALL] and after.user == [SILENCE]]
         if not calls:
             return [], [turn._replace(facts_known=0) for turn in self.turns]
         wishes, shown_from = set(self.turns[calls[-1]].reply[1:]), calls[-1] + 1
         matches = Counter(line.subject for line in self.lines if line.fact[-1] in wishes)
         most = max(matches.values(), default=0)
         lines = [line for line in self.lines if matches[line.subject] == most]
-        return lines, [
-            turn._replace(facts_known=len(lines) if index >= shown_from else 0)
-            for index, turn in enumerate(self.turns)
-        ]
+        known = [0] * shown_from + [len(lines)] * (len(self.turns) - shown_from)
+        return lines, [turn._replace(facts_known=n) for turn, n in zip(self.turns, known, strict=True)]
 
     def _token(self, value: str) -> str:
         if value in self.token_of:

@@ -13,14 +13,7 @@ from typing import Any, Literal
 from pointerlab.common.errors import InputError, PointerlabError
 from pointerlab.common.files import begins_with, first_line, json_records, write_lines
 from pointerlab.dialogue.data.conventions import Conventions
-from pointerlab.dialogue.data.corpus import (
-    Dialogue,
-    EntityTypes,
-    Turn,
-    corpus_lines,
-    renumbered,
-    stream_corpus,
-)
+from pointerlab.dialogue.data.corpus import Dialogue, EntityTypes, corpus_lines, renumbered, stream_corpus
 from pointerlab.dialogue.data.entities import read_entities, types_from_kbs
 from pointerlab.dialogue.data.kvret import COLUMNS, read_kvret, record_of
 from pointerlab.dialogue.data.readers.conversation import Conversation
@@ -99,12 +92,12 @@ class Corpus:
 
     def with_gold_entities(self) -> list[Dialogue]:
         """A turn that lists none gets the words of its reply that have a type."""
-
-        def labelled(turn: Turn) -> Turn:
-            named = sorted({word for word in turn.reply if word in self.types})
-            return turn._replace(entities=named) if turn.entities is None else turn
-
-        return [replace(dialogue, turns=list(map(labelled, dialogue.turns))) for dialogue in self.answered()]
+        dialogues = self.answered()
+        for dialogue in dialogues:
+            for index, turn in enumerate(dialogue.turns):
+                if turn.entities is None:
+                    dialogue.turns[index] = turn._replace(entities=sorted(self.types.keys() & turn.reply))
+        return dialogues
 
 
 def read_dialogues(

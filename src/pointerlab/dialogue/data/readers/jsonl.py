@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
-from pointerlab.common.errors import InputError, fault_of
+from pointerlab.common.errors import InputError, located_at
 from pointerlab.common.files import json_records
 from pointerlab.dialogue.data.conventions import Conventions
 from pointerlab.dialogue.data.corpus import Dialogue
@@ -49,11 +49,8 @@ def stream_conversations(path: Path, speller: Speller, conventions: Conventions)
             raise InputError(path, line, "holds no dialogue")
         for position, record in enumerate(value if isinstance(value, list) else [value], 1):
             place = f"dialogue {position}: " if isinstance(value, list) else ""
-            try:
+            with located_at(path, line, place):
                 yield _conversation(Record.model_validate(record), speller, conventions)
-            except ValueError as error:
-                cause = fault_of(error) if isinstance(error, ValidationError) else error
-                raise InputError(path, line, f"{place}{cause}") from error
 
 
 def _conversation(record: Record, speller: Speller, conventions: Conventions) -> Conversation:
@@ -85,9 +82,8 @@ def json_line(dialogue: Dialogue) -> str:
     record = {"messages": messages, "kb": dialogue.facts[:known], "tokenised": True}
     for turn in dialogue.turns:
         arriving, known = dialogue.facts[known : turn.facts_known], turn.facts_known
-        messages.append(
-            {"role": "user", "content": " ".join(turn.user)} | ({"kb": arriving} if arriving else {})
-        )
+        kb = {"kb": arriving} if arriving else {}
+        messages.append({"role": "user", "content": " ".join(turn.user)} | kb)
         if turn.reply:
             gold = {} if turn.entities is None else {"entities": turn.entities}
             messages.append({"role": "assistant", "content": " ".join(turn.reply)} | gold)

@@ -10,7 +10,7 @@ from pathlib import Path
 from statistics import multimode
 from typing import Any
 
-from pointerlab.common.errors import InputError
+from pointerlab.common.errors import InputError, located_at
 from pointerlab.common.files import first_line, json_records
 from pointerlab.common.tables import Row, read_table
 from pointerlab.dialogue.data.corpus import MAX_FACT_TOKENS, MAX_WORDS
@@ -29,10 +29,8 @@ def read_kb(path: Path) -> list[Entry]:
     if opening not in ("[", "{"):
         return _read_table(path)
     records = list(json_records(path, fractions=str))
-    try:
+    with located_at(path, None):
         return entries_of(records[0][1] if len(records) == 1 else [record for _, record in records])
-    except ValueError as error:
-        raise InputError(path, None, str(error)) from error
 
 
 def entries_of(kb: Any) -> list[Entry]:
@@ -95,10 +93,8 @@ def _read_table(path: Path) -> list[Entry]:
         if len(cells) > len(header):
             cause = f"has {len(cells)} values for {len(header)} columns; quote any with {separator!r} in it"
             raise InputError(path, line, cause)
-        try:
+        with located_at(path, line):
             entries.append({name: _text(cell) for name, cell in zip(columns, cells, strict=False) if name})
-        except ValueError as error:
-            raise InputError(path, line, str(error)) from error
     if len(entries) > MAX_ROWS:
         raise InputError(path, None, f"has more than the limit of {MAX_ROWS:,} KB rows")
     return entries

@@ -13,6 +13,7 @@ from pointerlab.dialogue.data.corpus import SILENCE
 LETTERS = r"[\w\u0300-\u036f\u0900-\u0dff\u0e31-\u0e4e]+"
 PIECE = re.compile(rf"{LETTERS}(?:['.:/@&-]{LETTERS}|(?<=\d),\d+)*|\S")
 WORD = re.compile(r"[^\W_]+")
+CLOSING = re.compile(r"[.,!?;:%)]+")
 RUN = re.compile(r"\d+|[^\W\d_]+")
 
 
@@ -97,6 +98,5 @@ class Speller:
 
 def sentence(words: list[tuple[str, bool]]) -> str:
     """Each word with whether it was copied. A mark that the model wrote closes up to the word before."""
-    return "".join(
-        word if not copied and re.fullmatch(r"[.,!?;:%)]+", word) else f" {word}" for word, copied in words
-    ).strip()
+    spaced = (word if not copied and CLOSING.fullmatch(word) else f" {word}" for word, copied in words)
+    return "".join(spaced).strip()

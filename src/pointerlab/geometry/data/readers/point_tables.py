@@ -54,9 +54,8 @@ def _separator(lines: list[str]) -> str:
     votes = []
     for line in lines:
         words = line.split()
-        commas_are_decimal = all(
-            _is_number(word) and word.strip(",") == word for word in words if "," in word
-        )
+        with_commas = [word for word in words if "," in word]
+        commas_are_decimal = all(_is_number(word) and word.strip(",") == word for word in with_commas)
         for mark in "\t;| ," if commas_are_decimal else "\t;|,":
             if _is_point(words if mark == " " else line.split(mark), mark) and not COMMENT.match(line):
                 votes.append(mark)

@@ -20,7 +20,7 @@ from pointerlab.geometry.problems.base import without_closing_repeat
 
 GENERATED = re.compile(rf"({'|'.join(PROBLEMS)}):(\d{{1,9}})(?:-(\d{{1,9}}))?", re.IGNORECASE)
 HELD_OUT, MOST_HELD_OUT = 10, 3000
-MOST_GENERATED_POINTS = 10**8
+MAX_GENERATED = 10**8  # Points, over all instances.
 
 
 def read_own_points(
@@ -30,14 +30,11 @@ def read_own_points(
     if wanted := GENERATED.fullmatch(train):
         name, sizes = wanted[1].lower(), range(int(wanted[2]), int(wanted[3] or wanted[2]) + 1)
         problem = PROBLEMS[name].taught_by(teacher)
-        if not sizes or sizes[0] < 3 or sizes[-1] > problem.largest_exact:
-            raise PointerlabError(
-                f"{train}: the sizes must rise, from 3 to at most {problem.largest_exact:,}"
-            )
-        if count * (sizes[0] + sizes[-1]) // 2 > MOST_GENERATED_POINTS:
-            raise PointerlabError(
-                f"{train}: over the limit of {MOST_GENERATED_POINTS:,} points; lower `instances`"
-            )
+        largest = problem.largest_exact
+        if not sizes or sizes[0] < 3 or sizes[-1] > largest:
+            raise PointerlabError(f"{train}: the sizes must rise, from 3 to at most {largest:,}")
+        if count * (sizes[0] + sizes[-1]) // 2 > MAX_GENERATED:
+            raise PointerlabError(f"{train}: over the limit of {MAX_GENERATED:,} points; lower `instances`")
         groups = generate_sizes(problem, sizes, count, "train", seed)
         held_out = generate_sizes(problem, sizes, min(count, MOST_HELD_OUT), "dev", seed)
     else:
@@ -79,9 +76,8 @@ def _padded(labels: list[Solution]) -> Array:
 def _split(groups: list[Instances], path: Path) -> tuple[list[Instances], list[Instances]]:
     counts = [min(len(group) // HELD_OUT, math.ceil(MOST_HELD_OUT / len(groups))) for group in groups]
     if not any(counts):
-        raise InputError(
-            path, None, f"has under {HELD_OUT} instances of any size, too few to hold some out; give --dev"
-        )
+        cause = f"has under {HELD_OUT} instances of any size, too few to hold some out; give --dev"
+        raise InputError(path, None, cause)
     pairs = list(zip(groups, counts, strict=True))
     return (
         [Instances(group.points[count:], group.labels[count:]) for group, count in pairs],

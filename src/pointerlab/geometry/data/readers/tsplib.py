@@ -1,8 +1,8 @@
 """TSPLIB's instances and tours (Reinelt 1991), with its own distances."""
 
 import math
-import re
 from collections.abc import Callable, Iterator
+from itertools import takewhile
 from pathlib import Path
 
 import numpy as np
@@ -77,37 +77,30 @@ def read_tsplib(path: Path) -> Instance:
     if len(set(names)) < len(names):
         raise InputError(path, None, "two nodes have the same number")
     distances, written = header.get("EDGE_WEIGHT_TYPE", "EUC_2D"), np.array(points)
-    if distances != "GEO":
-        return Instance(
-            written, names=names, length_of=lambda a, b: DISTANCES[distances](written[a], written[b])
-        )
-    latitude, longitude = _radians(written).T
-    flat = np.degrees(np.stack([longitude * np.cos(latitude.mean()), latitude], 1))
-    return Instance(flat, names=names, length_of=lambda a, b: _geographical(written[a], written[b]))
+    flat = written
+    if distances == "GEO":
+        latitude, longitude = _radians(written).T
+        flat = np.degrees(np.stack([longitude * np.cos(latitude.mean()), latitude], 1))
+    return Instance(flat, names=names, length_of=lambda a, b: DISTANCES[distances](written[a], written[b]))
 
 
 def _check_header(path: Path, header: dict[str, str], section: str) -> None:
     kind, distances = header.get("TYPE", "TSP"), header.get("EDGE_WEIGHT_TYPE", "EUC_2D")
     if distances == "EXPLICIT" or section == "EDGE_WEIGHT_SECTION":
-        cause = (
-            "gives a matrix of distances (EXPLICIT) and no coordinates for them; the models read coordinates"
-        )
-    elif kind != "TSP" or section == "FIXED_EDGES_SECTION":
-        cause = (
-            f"has {section}, which the models cannot honour" if kind == "TSP" else f"has TYPE {kind}, not TSP"
-        )
-    elif distances not in DISTANCES:
-        cause = f"has EDGE_WEIGHT_TYPE {distances}, not one of {', '.join(DISTANCES)}"
-    else:
-        return
-    raise InputError(path, None, cause)
+        cause = "gives a matrix of distances (EXPLICIT) and no coordinates for them"
+        raise InputError(path, None, f"{cause}; the models read coordinates")
+    if kind != "TSP":
+        raise InputError(path, None, f"has TYPE {kind}, not TSP")
+    if section == "FIXED_EDGES_SECTION":
+        raise InputError(path, None, f"has {section}, which the models cannot honour")
+    if distances not in DISTANCES:
+        raise InputError(path, None, f"has EDGE_WEIGHT_TYPE {distances}, not one of {', '.join(DISTANCES)}")
 
 
 def read_tour(path: Path, instance: Instance) -> Solution:
     """A `.tour` file names nodes as the instance does, or else by their places from 1."""
-    words = re.split(r"(?<!\S)(?:-1|EOF)(?!\S)", read_text(path).upper().rpartition("TOUR_SECTION")[2])[
-        0
-    ].split()
+    section = read_text(path).upper().rpartition("TOUR_SECTION")[2]
+    words = list(takewhile(lambda word: word not in ("-1", "EOF"), section.split()))
     for names in instance.node_numbers, map(str, range(1, len(instance.points) + 1)):
         places = {name: place for place, name in enumerate(names, 1)}
         if sorted(words) == sorted(places):

@@ -8,7 +8,7 @@ from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
 from pointerlab.common.datasets import MANIFEST, DataSet, Table
 from pointerlab.common.files import write_atomically, write_json, write_lines
 from pointerlab.common.settings import Share, distinct
-from pointerlab.geometry.data.files import Labelled, labelled_lines
+from pointerlab.geometry.data.files import labelled_lines
 from pointerlab.geometry.data.generate import SPLITS, Shape, generate, generate_sizes
 from pointerlab.geometry.data.instances import LARGEST_TRAINED, save_instances
 from pointerlab.geometry.problems import PROBLEMS
@@ -84,8 +84,7 @@ class PointData(DataSet):
                 # Proving a tour shortest takes too long on many points, and on clusters.
                 solver = "best-known" if shape or n > problem.largest_exact else "optimal"
                 test = generate(problem.taught_by(solver), n, count, "test", self.seed, shape)
-                lines = labelled_lines(Labelled(list(test.points), test.solutions), problem)
-                write_lines(folder / f"{name}.txt", lines)
+                write_lines(folder / f"{name}.txt", labelled_lines(test.points, test.solutions, problem))
         for name, file in files.items():
             write_atomically(folder / name, file.read_bytes())
         # The report draws these. They are never from the authors' files, which may not be committed.
