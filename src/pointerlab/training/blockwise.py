@@ -33,7 +33,9 @@ class Blockwise(torch.optim.Optimizer, ABC):
         """The blocks of one shape move together, and their state is kept under the first parameter."""
         for group in self.param_groups:
             members, shape, rate = group["params"], group["shape"], group["lr"]
-            gradient = torch.cat([_gradient(member).reshape(-1, *shape) for member in members])
+            # A batch may leave a part of a model unused.
+            grads = [torch.zeros_like(member) if member.grad is None else member.grad for member in members]
+            gradient = torch.cat([grad.reshape(-1, *shape) for grad in grads])
             update = (self.direction if shape else self._adam)(gradient, self.state[members[0]])
             updates = update.flatten().split([member.numel() for member in members])
             for member, own in zip(members, updates, strict=True):
@@ -56,8 +58,3 @@ def _block_shape(parameter: Tensor) -> tuple[int, ...]:
         return ()
     rows, columns = parameter.shape
     return (rows // GATES if rows % GATES == 0 and rows >= GATES * columns else rows, columns)
-
-
-def _gradient(parameter: Tensor) -> Tensor:
-    """A batch may leave a part of a model unused."""
-    return torch.zeros_like(parameter) if parameter.grad is None else parameter.grad

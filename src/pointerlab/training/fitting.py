@@ -53,8 +53,7 @@ def fit(start: Callable[[CheckpointFile], Session], fitting: Fitting) -> tuple[P
                 run.log_progress(progress)
             progress, provenance = session.progress, session.provenance(fitting.commit)
             run.describe({}, provenance.model_dump())
-            run.log_scores(
-                {"train_seconds": progress.cpu_seconds, "best_step": progress.best.step}, progress.step
-            )
+            scores = {"train_seconds": progress.cpu_seconds, "best_step": progress.best.step}
+            run.log_scores(scores, progress.step)
             run.log_folder(fitting.out, "model")
     return progress, provenance

@@ -82,14 +82,10 @@ class TrainingLoop:
         return Point(step=self.progress.step, unix_milliseconds=time.time_ns() // 10**6, values=values)
 
     def _save(self) -> None:
-        tensors = _named("model", self.model.state_dict())
-        tensors |= _named("optimiser", self.trainer.optimiser_state())
-        tensors |= _named("best", self.best_weights)
+        optimiser = self.trainer.optimiser_state()
+        parts = {"model": self.model.state_dict(), "optimiser": optimiser, "best": self.best_weights}
+        tensors = {f"{part}.{name}": value for part, own in parts.items() for name, value in own.items()}
         self.checkpoint.save(self.progress, tensors)
-
-
-def _named(part: str, tensors: dict[str, Tensor]) -> dict[str, Tensor]:
-    return {f"{part}.{name}": value for name, value in tensors.items()}
 
 
 def _part(tensors: dict[str, Tensor], part: str) -> dict[str, Tensor]:

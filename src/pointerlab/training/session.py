@@ -38,9 +38,8 @@ class LocalSession:
 
     def provenance(self, commit: str) -> Provenance:
         trainer = self.loop.trainer
-        return Provenance(
-            commit=commit, hardware=machine.hardware(trainer.device), precision=trainer.precision
-        )
+        hardware = machine.hardware(trainer.device)
+        return Provenance(commit=commit, hardware=hardware, precision=trainer.precision)
 
     def run(self, label: str, out: Path) -> Iterator[Progress]:
         yield from self.loop.run(label)

@@ -97,9 +97,8 @@ class SequenceModel(GeometryModel):
         count, n, _ = points.shape
         hypotheses = max(PAIRS_AN_INSTANCE // n**2, 1)
         width = beam or min(WIDEST_DEFAULT_BEAM, max(hypotheses // 8, 1))
-        turned = [
-            (points - 0.5)[..., ::order] * [x, y] + 0.5 for order in (1, -1) for x in (1, -1) for y in (1, -1)
-        ]
+        centred, signs = points - 0.5, (1, -1)
+        turned = [centred[..., ::order] * [x, y] + 0.5 for order in signs for x in signs for y in signs]
         found = beam_search(self, problem, np.concatenate(turned[:hypotheses]), width, valid_only=True)
         return [found[index::count] for index in range(count)]
 

@@ -44,9 +44,8 @@ class Drafter:
         for first in range(0, len(texts), drafts):
             own = slice(first, first + drafts)
             row = first + most_typical(texts[own], lengths[own], sources[own] != GENERATED)
-            text, sketch = (
-                " ".join(spelling[word] for word in words[row, : lengths[row]]) for words in (texts, sketches)
-            )
+            text = " ".join(spelling[word] for word in texts[row, : lengths[row]])
+            sketch = " ".join(spelling[word] for word in sketches[row, : lengths[row]])
             replies.append(Reply(text, shown(sketch), sources[row, : lengths[row]].tolist()))
         return replies
 

@@ -6,8 +6,6 @@ place in memory is left without words, so that no memory is empty. The answer is
 Shapes: B turns, L lines in all, C candidates.
 """
 
-from functools import cached_property
-
 import numpy as np
 import torch
 from torch import Tensor, nn
@@ -39,14 +37,11 @@ class MemoryNetwork(DialogueModel):
         self.speakers_and_ages = nn.Parameter(0.1 * torch.randn(len(SPEAKERS) + AGES, width))
         self.r = Linear(width, width, bias=False)
         number = {word: index for index, word in enumerate(lexicon.words)}
-        self.spelled = [[number.get(word, UNKNOWN) for word in reply.split()] for reply in lexicon.candidates]
-        longest = max(map(len, self.spelled))
-        tokens = [[*words, *[ABSENT] * (longest - len(words))] for words in self.spelled]
+        spelled = [[number.get(word, UNKNOWN) for word in reply.split()] for reply in lexicon.candidates]
+        self.candidate_numbers = {(*words, STOP): index for index, words in enumerate(spelled)}
+        longest = max(map(len, spelled))
+        tokens = [[*words, *[ABSENT] * (longest - len(words))] for words in spelled]
         self.register_buffer("candidate_tokens", torch.tensor(tokens), persistent=False)
-
-    @cached_property
-    def candidate_numbers(self) -> dict[tuple[int, ...], int]:
-        return {(*words, STOP): index for index, words in enumerate(self.spelled)}
 
     def next_query(self, hop: int, query: Tensor, read_out: Tensor) -> Tensor:
         return query + read_out

@@ -14,6 +14,7 @@ SOLVERS: dict[str, Callable[[Array], Array]] = {
     "a1": partial(heuristics.each_instance, heuristics.greedy),
     "a2": partial(heuristics.each_instance, heuristics.nearest_neighbour),
     "a3": partial(heuristics.each_instance, heuristics.christofides),
-    "ils": partial(heuristics.each_instance, local_search.quick_tour),
-    "best-known": partial(heuristics.each_instance, local_search.best_known_tour),
+    # A quick search labels training data. A long one is the reference where a proof would take too long.
+    "ils": partial(heuristics.each_instance, partial(local_search.searched_tour, kicks_a_city=2)),
+    "best-known": partial(heuristics.each_instance, partial(local_search.searched_tour, kicks_a_city=100)),
 }

@@ -10,18 +10,10 @@ from pointerlab.common.arrays import Array
 NEAREST, LONGEST_SEGMENT, WIDEST_KICK = 10, 3, 50
 SLACK = 0.15
 """A tour that is longer by up to this share of a mean edge is accepted, which gets out of local optima."""
-FEW_KICKS, MANY_KICKS = 2, 100
-"""For each city."""
 
 
-def quick_tour(distances: Array) -> Array:
-    """A label to learn from."""
-    return cast(Array, kicked_tour(distances, FEW_KICKS * len(distances))[0])
-
-
-def best_known_tour(distances: Array) -> Array:
-    """The reference where a proof would take too long."""
-    return cast(Array, kicked_tour(distances, MANY_KICKS * len(distances))[0])
+def searched_tour(distances: Array, kicks_a_city: int) -> Array:
+    return cast(Array, kicked_tour(distances, kicks_a_city * len(distances))[0])
 
 
 @numba.njit(cache=True)  # type: ignore[untyped-decorator]
