@@ -11,7 +11,7 @@ MANIFEST = "dataset.json"
 
 
 class Table(NamedTuple):
-    """Where a data set's results stand in the report."""
+    """The report table that holds a data set's results."""
 
     task: str
     title: str

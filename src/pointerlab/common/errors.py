@@ -14,7 +14,7 @@ class PointerlabError(Exception):
 
 
 class InputError(PointerlabError):
-    """A fault in a file, at a line counted from 1 where that is known."""
+    """An error in a file, at a line counted from 1 where that is known."""
 
     def __init__(self, path: Path, line: int | None, cause: str) -> None:
         super().__init__(f"{path}:{line}: {cause}" if line else f"{path}: {cause}")
@@ -38,7 +38,7 @@ def located_at(path: Path, line: int | None, prefix: str = "") -> Iterator[None]
 
 
 def fault_of(error: "ValidationError") -> str:
-    """Pydantic's first complaint, on one line."""
+    """Pydantic's first error, on one line."""
     fault = error.errors()[0]
     cause = "expected a JSON object" if fault["type"] == "model_type" else fault["msg"]
     cause = "unknown parameter" if fault["type"] == "extra_forbidden" else cause.removeprefix("Value error, ")

@@ -51,7 +51,7 @@ def begins_with(path: Path, signature: bytes) -> bool:
 
 
 def first_line(path: Path) -> str:
-    """The first that is not blank, stripped. Most formats can be told by it."""
+    """The first non-blank line, stripped. It identifies most formats."""
     return next((line.strip() for line in read_lines(path) if line.strip()), "")
 
 
@@ -89,7 +89,7 @@ def json_records(path: Path, fractions: type = float) -> Iterator[tuple[int | No
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """A file to write. `path` ends as all of it or as it was, whatever happens to the process or the disk."""
+    """Yields a temporary file that then replaces `path` atomically. After a failure, `path` is unchanged."""
     if path.exists() and not (path.is_file() or path.is_dir()):
         raise PointerlabError(f"cannot write {path}: it is a device or a pipe, not a file")
     target = path.resolve()  # A link stays a link.
@@ -109,7 +109,7 @@ def replacing(path: Path) -> Iterator[Path]:
 
 @contextmanager
 def replacing_folder(folder: Path) -> Iterator[Path]:
-    """A folder to fill. An earlier one of that name is removed only once the new one has its place."""
+    """Yields a temporary folder that then replaces `folder`. The old one is deleted only after that."""
     folder = folder.resolve()
     partial = folder.with_name(f".{folder.name}.{os.getpid()}.partial")
     earlier = partial.with_suffix(".earlier")

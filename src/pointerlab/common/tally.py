@@ -1,4 +1,4 @@
-"""Scores example by example. Every metric is a function of their sums, so a sample can be redrawn cheaply."""
+"""Per-example statistics. Every metric is a function of their sums, so bootstrap resampling is cheap."""
 
 from collections.abc import Mapping
 
@@ -12,7 +12,7 @@ Tally = dict[str, Array]
 Totals = Mapping[str, float]
 
 UNITS = "units"
-"""The column that is 1 where a dialogue or an instance begins. These are what a bootstrap draws."""
+"""The column that is 1 where a dialogue or an instance begins. The bootstrap resamples these."""
 
 
 def totals(tally: Tally) -> Totals:

@@ -14,7 +14,7 @@ class TrainingConfig(Settings):
     learning_rate: PositiveFloat
     optimiser: Literal["adam", "muon", "soap", "sgd"] = "adam"
     warmup: Share = 0.03
-    """The share of the steps over which the rate rises from zero."""
+    """The share of the steps over which the learning rate rises from zero."""
     decay: Share = 0.7
     """The share of the steps, at the end, over which it falls to its floor."""
     floor: Share = 0.0
@@ -23,7 +23,7 @@ class TrainingConfig(Settings):
     clip: PositiveFloat = 10.0
     """The largest norm of a step's whole gradient."""
     evaluations: PositiveInt = 5
-    """How many evenly spaced checkpoints compete on dev."""
+    """How many evenly spaced checkpoints are evaluated on dev."""
     device: Literal["auto", "cpu", "cuda"] = "auto"
     precision: Literal["auto", "fp32"] = "auto"
     """`auto` trains in bf16 where both the model and the CPU gain from it."""

@@ -15,7 +15,7 @@ from pointerlab.training.tracking import tracked
 
 
 class Session(Protocol):
-    """A training that has picked up from its checkpoint, here or on another machine."""
+    """A training run, resumed from its checkpoint, on this machine or another."""
 
     @property
     def progress(self) -> Progress: ...

@@ -1,4 +1,4 @@
-"""The training loop: steps, the choice of a checkpoint on dev, and going on after a stop."""
+"""The training loop: optimisation steps, checkpoint selection on dev, and resuming."""
 
 import math
 import time
@@ -19,7 +19,7 @@ SECONDS_BETWEEN_CHECKPOINTS = 10
 
 class TrainingLoop:
     def __init__(self, trainer: Trainer[Any], checkpoint: CheckpointFile) -> None:
-        """Pick up from the checkpoint, or write a first one."""
+        """Resume from the checkpoint, or write a first one."""
         self.trainer, self.checkpoint, self.model = trainer, checkpoint, trainer.task.model
         self.progress, self.best_weights = Progress(), dict[str, Tensor]()
         if saved := checkpoint.load():

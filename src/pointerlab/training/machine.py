@@ -14,7 +14,7 @@ M_TRIM_THRESHOLD, M_MMAP_MAX = -1, -4
 
 
 def set_up(device: str, threads: int = 1) -> torch.device:
-    """One thread by default: cores do more as separate runs, and their number then changes no result."""
+    """One thread by default: parallel runs use cores better, and results do not depend on the count."""
     torch.set_num_threads(threads)
     torch.set_flush_denormal(True)
     if sys.platform == "linux" and platform.libc_ver()[0] == "glibc":

@@ -1,6 +1,6 @@
 """Muon (Jordan et al. 2024): momentum, made orthogonal before it is applied.
 
-Each row of the update is then scaled by its own running size.
+Each row of the update is then scaled by its running root mean square.
 """
 
 import torch

@@ -36,7 +36,7 @@ class TrackedRun:
         )
 
     def take_over(self, place: str) -> None:
-        """Runs that were killed where this one now trains had no chance to say so."""
+        """Marks other RUNNING runs of this checkpoint folder as KILLED, which a killed process cannot do."""
         experiment = self.client.get_run(self.run_id).info.experiment_id
         for run in self.client.search_runs([experiment], f"tags.place = '{place}' and status = 'RUNNING'"):
             if run.info.run_id != self.run_id:
@@ -94,7 +94,7 @@ def tracked(root: Path, experiment: str, name: str, attempt: str) -> Iterator[Tr
 
 def _local_store(path: Path) -> str:
     if not path.exists():
-        # MLflow cannot finish migrations that a kill has cut short, so a store gets its name only when whole.
+        # MLflow cannot resume an interrupted migration, so the store is created atomically.
         with replacing(path) as partial:
             MlflowClient(f"sqlite:///{partial}").search_experiments()
     return f"sqlite:///{path}"

@@ -110,7 +110,7 @@ def _convert(record: Record, phrases: list[str], entities: dict[str, set[str]]) 
 
 
 def record_of(dialogue: Dialogue) -> dict[str, Any]:
-    """The way back to KVRET. Raises `ValueError` for a dialogue that it cannot hold."""
+    """Converts a dialogue to a KVRET record. Raises `ValueError` for a dialogue that it cannot hold."""
     if dialogue.domain not in COLUMNS:
         raise ValueError(f"KVRET holds only dialogues of the domains {', '.join(COLUMNS)}")
     naming, *columns = COLUMNS[dialogue.domain]

@@ -1,6 +1,6 @@
 """Known values that stand in for a KB's unseen ones while a model reads it.
 
-A paper's model of SMD has met a few hundred names and hardly an unknown one, so it cannot tell unseen names
+A paper's model of SMD has seen a few hundred names and hardly an unknown one, so it cannot tell unseen names
 apart or find one that the user says. With a known name of the same kind in its place, it can.
 """
 
@@ -20,7 +20,7 @@ class StandIns(Settings):
     objects: dict[str, list[str]] = Field(default={})
     """Both by relation, the commonest first."""
     usual: dict[str, dict[str, str]] = Field(default={})
-    """What a subject nearly always has, and so a model knows by heart: a place's type and address."""
+    """What a subject nearly always has, and so a model memorises: a place's type and address."""
 
     @classmethod
     def of(cls, dialogues: list[Dialogue]) -> "StandIns":

@@ -1,4 +1,4 @@
-"""Teaching a model one corpus."""
+"""The training task for a dialogue model: batches, losses and dev metrics."""
 
 from pathlib import Path
 from statistics import fmean

@@ -1,4 +1,4 @@
-"""A copy of a corpus with each KB's lines in another order, to see whether a model leans on it."""
+"""A copy of a corpus with each KB's lines in another order, to test whether a model depends on the order."""
 
 from dataclasses import replace
 from itertools import pairwise

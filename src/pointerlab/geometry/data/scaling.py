@@ -5,7 +5,7 @@ import numpy as np
 from pointerlab.common.arrays import Array
 
 THINNEST = 1e-14
-"""In the unit square, a gap this narrow is what rounding leaves of none."""
+"""In the unit square, a gap this narrow is rounding error and counts as zero."""
 
 
 def in_unit_square(points: Array) -> Array:
@@ -29,7 +29,7 @@ def copies_of(points: Array) -> list[list[int]]:
 
 
 def on_one_line(points: Array) -> bool:
-    """For points in the unit square, to within what rounding leaves of a line."""
+    """For points in the unit square, to within rounding error."""
     offsets = points - points[0]
     x, y = offsets[np.abs(offsets).sum(1).argmax()]
     return bool(np.abs(offsets @ [y, -x]).max() <= 1e-12)

@@ -16,7 +16,7 @@ class GeometryModel(nn.Module, ABC):
 
     gains_from_bf16 = False
     carries_over = False
-    """Whether it does well on far more points than it learned on."""
+    """Whether it generalises to far more points than it was trained on."""
     advice = ""
     """For a user who got no valid answer."""
 

@@ -93,7 +93,7 @@ class SequenceModel(GeometryModel):
         return beam_search(self, problem, points, decoding.beam)
 
     def attempts(self, problem: Problem, points: Array, beam: int | None) -> list[list[Solution]]:
-        """The model sees each instance turned and mirrored in up to eight ways."""
+        """The model sees each instance rotated and mirrored in up to eight ways."""
         count, n, _ = points.shape
         hypotheses = max(PAIRS_AN_INSTANCE // n**2, 1)
         width = beam or min(WIDEST_DEFAULT_BEAM, max(hypotheses // 8, 1))

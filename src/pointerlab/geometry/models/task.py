@@ -1,4 +1,4 @@
-"""Teaching a model one problem, at one n or at several."""
+"""The training task for a geometry model: one problem, at one n or at several."""
 
 from dataclasses import dataclass
 from pathlib import Path

@@ -68,7 +68,7 @@ class Problem(ABC):
 
     @abstractmethod
     def selection_metric(self, scores: Mapping[str, float]) -> float:
-        """What the choice of a checkpoint maximises on dev."""
+        """The model-selection metric on dev. Higher is better."""
 
     @abstractmethod
     def fault_in_label(self, label: Solution, points: Array) -> str | None:

@@ -1,4 +1,4 @@
-"""One dialogue in its users' own words, kept beside the tokens that a model reads."""
+"""One dialogue as raw text, together with the tokens that a model reads."""
 
 import re
 from collections import Counter
@@ -107,7 +107,7 @@ class Conversation:
         return renumbered(dialogue, self.conventions.counts_kb_lines), lines
 
     def _searched(self) -> tuple[list[KbLine], list[Turn]]:
-        """As in bAbI: once the user lets an `api_call` stand, the rows that best match it come into view."""
+        """As in bAbI: once the user accepts an `api_call`, the rows that best match it enter the memory."""
         pairs = enumerate(pairwise(self.turns))
         calls = [i for i, (turn, after) in pairs if turn.reply[:1] == [CALL] and after.user == [SILENCE]]
         if not calls:

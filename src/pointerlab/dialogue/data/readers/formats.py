@@ -1,4 +1,4 @@
-"""A corpus in any of its formats. The content tells which, not the name."""
+"""A corpus in any of its formats. The format is detected from the content, not the file name."""
 
 import json
 import shutil

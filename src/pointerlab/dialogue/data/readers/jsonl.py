@@ -27,7 +27,7 @@ class Message(BaseModel, coerce_numbers_to_str=True):
     role: str
     content: str | list[Part]
     kb: Any = None
-    """Rows that come into view before this message."""
+    """KB rows that are added before this message."""
     entities: list[str] | None = None
 
     @property

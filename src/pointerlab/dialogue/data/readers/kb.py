@@ -78,7 +78,7 @@ def _text(value: Any) -> str:
 
 
 def whole_text(text: str) -> str:
-    """JSON and terminals can both deliver half of a character."""
+    """Rejects lone surrogates, which both JSON and terminals can deliver."""
     if not text.isascii() and any("\ud800" <= character <= "\udfff" for character in text):
         raise ValueError("the text is not valid Unicode")
     return text

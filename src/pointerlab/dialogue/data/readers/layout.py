@@ -35,7 +35,7 @@ def facts_of(entry: Entry, speller: Speller, token: Callable[[str], str]) -> Ite
         if speller.style == "typed":
             yield from _naming_lines(list(details.values()), naming, name)
         for column, value in details.items():
-            # Unseen names all look alike to a model, so a line needs more of its row to be told by.
+            # Unseen names all look alike to a model, so the row's other values identify the line.
             others = [other for key, other in details.items() if key != column and speller.style == "typed"]
             yield name, *others[: MAX_FACT_TOKENS - 3], column, value
 

@@ -1,4 +1,4 @@
-"""From text as people type it to a model's tokens, and back."""
+"""Tokenisation of raw text for a model, and detokenisation of its replies."""
 
 import re
 import unicodedata
@@ -9,7 +9,7 @@ from pointerlab.dialogue.data import kvret
 from pointerlab.dialogue.data.conventions import CALL, Style
 from pointerlab.dialogue.data.corpus import SILENCE
 
-# Marks inside a word stay there, as in i'd, 7:30, 555-0199 and a@b.org. Some scripts need their vowel signs.
+# Punctuation in a word is kept, as in i'd, 7:30, 555-0199 and a@b.org. Some scripts need their vowel signs.
 LETTERS = r"[\w\u0300-\u036f\u0900-\u0dff\u0e31-\u0e4e]+"
 PIECE = re.compile(rf"{LETTERS}(?:['.:/@&-]{LETTERS}|(?<=\d),\d+)*|\S")
 WORD = re.compile(r"[^\W_]+")
@@ -67,7 +67,7 @@ class Speller:
     def untouched(self, token: str, utterances: Sequence[str]) -> str:
         """A token as it was typed in the first utterance that has it."""
         patterns = [re.escape(token)]
-        # A mark at either end, as in $5, would be lost.
+        # Punctuation at either end, as in $5, would be lost.
         if token[0].isalnum() and token[-1].isalnum():
             # 7pm may have been typed as 7 PM, but 1.5 not as 15.
             words = (r"[\W_]*".join(RUN.findall(word)) for word in WORD.findall(token))
@@ -84,7 +84,7 @@ class Speller:
         return sentence([(word, False) for word in token.split("_") if word])
 
     def _as_in_the_corpus(self, chunk: str) -> list[str]:
-        """Nothing says how the corpus was split, so its vocabulary decides."""
+        """The corpus's tokeniser is unknown, so choose the split whose parts are in its vocabulary."""
         pieces: list[str] = []
         for piece in [chunk] if chunk in self.known else PIECE.findall(chunk):
             front, mark, back = piece.partition("'")
@@ -97,6 +97,6 @@ class Speller:
 
 
 def sentence(words: list[tuple[str, bool]]) -> str:
-    """Each word with whether it was copied. A mark that the model wrote closes up to the word before."""
+    """Each word with whether it was copied. Generated punctuation gets no space before it."""
     spaced = (word if not copied and CLOSING.fullmatch(word) else f" {word}" for word, copied in words)
     return "".join(spaced).strip()

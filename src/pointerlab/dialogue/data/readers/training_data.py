@@ -40,7 +40,7 @@ def read_own_corpus(train: Path, dev: Path | None, entities: Path | None, copies
     _describe(len(dialogues), examples, sum(len(dialogue.turns) for dialogue in gold))
     words = examples.words
     if copies:
-        # A model would learn a rare value's one dialogue by heart, where it should learn to copy the unseen.
+        # Rare values get no embedding, so that the model learns to copy them and does not memorise them.
         seen = Counter(word for dialogue in corpus.dialogues for word in _words([dialogue]))
         rare = {entity for entity in corpus.types if seen[entity] < FEWEST_DIALOGUES_OF_AN_ENTITY}
         words = [word for word in words if word not in rare]

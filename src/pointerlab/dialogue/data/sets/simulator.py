@@ -19,7 +19,7 @@ from pointerlab.dialogue.data.corpus import Dialogue, EntityTypes, Fact, Turn
 from pointerlab.dialogue.data.sets.base import DialogueData
 
 MAX_RESTAURANTS = 1000
-# Small KBs draw on this many restaurants only, so that a short training run meets each one often.
+# Small KBs draw on this many restaurants only, so that a short training run sees each one often.
 COMMON_RESTAURANTS = 12
 FEATURES = ["terrace", "fireplace", "garden", "piano", "playroom"]
 

@@ -113,7 +113,7 @@ class Glmp(DialogueModel):
 
     @torch.no_grad()
     def _own_inputs(self, first_state: Tensor, replies: Segments, kept: Tensor) -> Tensor:
-        """(T,): what the decoder would feed itself. Being fed these gives the gradient of running free."""
+        """(T,): the decoder's own greedy inputs. Feeding these gives the gradient without teacher forcing."""
         step, vocabulary = self.sketch_gru.stepper(), self.embedding.T.contiguous()
         order = replies.tensor(replies.longest_first)
         rows, state = replies.first_rows[order], first_state[order]

@@ -13,18 +13,18 @@ class GlmpPlusConfig(DialogueConfig):
     """How often words and the slots that mention them exchange their states."""
     hops: PositiveInt = 2
     match_flags: bool = True
-    """A word knows who said it, how lately, and whether the KB has it."""
+    """Input features for each word: its speaker, its recency, and whether the KB has it."""
     reply_flags: bool = True
-    """The pointer knows which words the reply has copied so far."""
+    """Pointer features that mark which words the reply has copied so far."""
     copy_feedback: bool = True
     """The decoder is fed the word that it copied, and not only its tag."""
     global_pointer: bool = False
-    """Each word's chance of being copied at all is learned, and weighs on the pointer."""
+    """Learn each word's probability of being copied at all, and weight the pointer by it."""
     dropout: Rate = 0.2
     word_dropout: Rate = 0.05
-    """The share of a turn's distinct words that are hidden in training."""
+    """The share of a turn's distinct words that are masked in training."""
     unknown_rate: Rate = 0.2
-    """The share of the turns in which most values are hidden in training."""
+    """The share of the turns in which most values are masked in training."""
     label_smoothing: Rate = 0.0
 
     network = "model:GlmpPlus"

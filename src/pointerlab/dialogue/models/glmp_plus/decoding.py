@@ -109,7 +109,7 @@ class Drafter:
 
 
 def _ranks(words: list[str], known: int) -> Array:
-    """The order in which a draw meets the words. Unseen ones go by spelling, not by their place in a file."""
+    """The order of the words when sampling. Unseen ones go by spelling, not by their place in a file."""
     ranks = np.arange(len(words))
     ranks[sorted(range(known, len(words)), key=words.__getitem__)] = np.arange(known, len(words))
     return ranks

@@ -109,7 +109,7 @@ class GlmpPlus(DialogueModel):
         return Encoding(mentions, words, slots, first_state.tanh(), relevance)
 
     def _disguised(self, batcher: Batcher, mentions: Mentions) -> Array:
-        """In training, a hidden word is unknown wherever its turn mentions it."""
+        """In training, a masked word is unknown wherever its turn mentions it."""
         tokens = batcher.known(mentions.spellings)
         if not self.training:
             return tokens

@@ -19,7 +19,7 @@ class Seq2SeqAttention(Seq2Seq):
 
     def attention(self, encoded: Encoded, states: Tensor, asking: Segments) -> tuple[Tensor, Tensor]:
         """The scores h_t W_a h_s (T, most words read), and tanh(W_c [c_t; h_t]) (T, width)."""
-        # W_a could absorb this factor. Without it the attention hardens before it has found the entities.
+        # W_a could absorb this factor. Without it the softmax saturates before it has found the entities.
         queries = self.w_a(states) / self.config.width**0.5
         scores, context = attend(queries, encoded.states, encoded.states, asking, encoded.transcript.words)
         return scores, self.w_c(torch.cat([context, states], 1)).tanh()

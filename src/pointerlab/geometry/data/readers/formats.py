@@ -1,4 +1,4 @@
-"""Users' points, in any of the formats that `solve` reads. The content tells which, not the name."""
+"""Users' points, in any of the formats that `solve` reads. It is detected from the content."""
 
 import re
 from collections.abc import Iterator
@@ -103,5 +103,5 @@ def _json_point(number: int, point: Any) -> tuple[str, Any]:
         point = [next((fields[key] for key in axis if key in fields), None) for axis in AXES]
     if not (isinstance(point, list) and len(point) == 2 and all(type(v) in (int, float) for v in point)):
         raise ValueError(f'point {number} is not two numbers, as in [1, 2] or {{"x": 1, "y": 2}}')
-    # JSON can hold half of a character, which cannot be printed.
+    # JSON can hold a lone surrogate, which cannot be printed.
     return "" if name is None else str(name).encode(errors="replace").decode(), point

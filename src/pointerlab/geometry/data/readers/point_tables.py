@@ -45,7 +45,7 @@ def read_point_table(path: Path, columns: tuple[str, str] | None) -> Instance:
 
 
 def usable_names(names: list[str], count: int) -> list[str] | None:
-    """Names serve only if each of the `count` points has one of its own."""
+    """Names are used only if each of the `count` points has a distinct one."""
     return names if all(names) and len(set(names)) == count else None
 
 

@@ -1,6 +1,6 @@
 """`ptrnet-plus` for hulls and triangulations: from a directed edge, it points to the next vertex.
 
-It sees each candidate relative to the edge, in polar coordinates about both ends. So it knows nothing of the
+It sees each candidate relative to the edge, in polar coordinates about both ends. So it is invariant to the
 instance's position, scale or size, and what it learns on 50 points holds on 500.
 
 Points are complex numbers. Shapes: B instances, n points, E edges, P pairs of an edge and a candidate.
@@ -51,7 +51,7 @@ class Pointer(nn.Module):
             # Bounded, since users' points may lie far closer together than any in training.
             scores = scores + self.network(features.float().clamp(-6, 6))[:, 0]
         if self.direct is not None and self.sharpness is not None:
-            # The sum must outgrow the network by thousands of times to part near ties.
+            # The sum must outgrow the network by thousands of times to break near ties.
             scores = scores.tanh() + features @ self.direct.double() * (SHARPENING * self.sharpness).exp()
         return scores.new_full(allowed.shape, -torch.inf).masked_scatter(on_device(allowed, device), scores)
 
@@ -84,7 +84,7 @@ class EdgePointer(GeometryModel):
 
     @abstractmethod
     def anchors(self, plane: Array) -> Array:
-        """(B,): the place from which the opening looks."""
+        """(B,): the reference point from which the first vertex is chosen."""
 
     @abstractmethod
     def gold_steps(self, plane: Array, labels: Array) -> tuple[Array, Array, Array, Array]:

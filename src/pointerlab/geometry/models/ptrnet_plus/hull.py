@@ -14,7 +14,7 @@ class Network(EdgePointer):
     best_feature = END_ANGLE
 
     def plane(self, points: Array) -> Array:
-        """Stretched to an even spread, which keeps the hull and opens a thin set's narrow angles."""
+        """Whitened, which keeps the hull's vertices and widens a thin set's narrow angles."""
         if not self.config.even_spread:
             return super().plane(points)
         centred = points - points.mean(1, np.float64, keepdims=True)

@@ -60,7 +60,7 @@ def _search(
                     continue
                 best, through = max(best, score), sets[path] + codes[0, there]
                 bucket = (through + codes[1, there]) & (buckets - 1)
-                # A clash of buckets only leaves two paths unmerged.
+                # A hash collision only leaves two paths unmerged.
                 twin = seen[bucket] - 1
                 if twin < 0 or new_sets[twin] != through or new_ends[twin] != there:
                     twin, seen[bucket], count = count, count + 1, count + 1
@@ -133,7 +133,7 @@ def _moves(
 
 @numba.njit  # type: ignore[untyped-decorator]
 def _cut_off(scores: Array, best: float, width: int) -> float:
-    """The lowest score that at most `width` reach, ties with the best aside. Halving beats a sort."""
+    """The lowest score that at most `width` reach, ties with the best aside. Bisection beats a sort."""
     low, high = best - HOPELESS, best
     for _ in range(16):
         middle, reaching = (low + high) / 2, 0

@@ -1,7 +1,7 @@
 """`ptrnet-plus` for the TSP: every city points to its two neighbours in the tour, all in one pass.
 
 Cities and the edges between near ones exchange their states for some rounds. An edge is seen in units of the
-spacing at its ends, so the network knows nothing of the instance's place, scale or size.
+spacing at its ends, so the network is invariant to the instance's position, scale or size.
 
 Shapes: N cities and E edges, of all the instances together.
 """
@@ -25,7 +25,7 @@ from pointerlab.kernels.linear import Linear
 
 NEAREST = 6
 LARGEST_SCORE = 10.0
-"""Within this bound, the divisor of the loss keeps its digits in float64."""
+"""Within this bound, the loss's normaliser keeps its precision in float64."""
 CITIES_AT_ONCE = 512
 WIDEST_DEFAULT_BEAM, CITIES_IN_A_BEAM = 1024, 1 << 20
 SHORTEST = 1e-15

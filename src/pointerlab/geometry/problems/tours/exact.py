@@ -38,7 +38,7 @@ def best_tour(distances: Array) -> tuple[Array, bool]:
 
 @numba.njit(cache=True, fastmath=True)  # type: ignore[untyped-decorator]
 def _held_karp(distances: Array, shortest: Array, tours: Array) -> None:
-    """Solve several instances at once, along the last axis, where the CPU's vectors help.
+    """Solve several instances at once, along the last axis, so that the loops vectorise.
 
     `shortest[visited, j]` is the shortest path from city 0 through the set `visited` that ends at city j + 1.
     """
@@ -82,7 +82,7 @@ def _branch_and_bound(distances: Array, nodes: int) -> tuple[Array, bool]:
         if np.bincount(edges.ravel()).max() == 2:
             tour, shortest = _as_tour(edges), bound
             continue
-        # Split on a long edge that the trees could not agree on.
+        # Branch on a long edge that only some of the 1-trees use.
         doubt = distances * (np.minimum(usage, 1 - usage) + 1e-9) - (states != FREE) * shortest
         a, b = divmod(np.argmax(np.triu(doubt + shortest, 1)), n)
         for state in FORBIDDEN, REQUIRED:

@@ -1,4 +1,4 @@
-"""Stand-ins for the paper's A1, A2 and A3, which were programs found on the web."""
+"""Substitutes for the paper's A1, A2 and A3, which were programs found on the web."""
 
 from collections.abc import Callable
 
@@ -57,7 +57,7 @@ def _pairs_by_distance(distances: Array, cities: Array) -> Array:
 
 @numba.njit(cache=True)  # type: ignore[untyped-decorator]
 def _walk(edges: Array, start: int) -> Array:
-    """The cities in the order in which Hierholzer's walk over every edge leaves them behind."""
+    """An Euler walk by Hierholzer's algorithm, with repeated cities skipped."""
     n = len(edges)
     unused, stack, seen = edges.copy(), [start], np.zeros(n, np.bool_)
     tour, count = np.empty(n, np.int64), 0
