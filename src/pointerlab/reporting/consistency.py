@@ -1,0 +1,95 @@
+"""Part 1 of the check: the metric files follow the parameters, and the report follows the metric files."""
+
+import io
+from collections.abc import Iterator, Mapping
+from itertools import zip_longest
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from pydantic_core import to_jsonable_python
+
+from pointerlab.common.errors import InputError
+from pointerlab.common.files import read_text
+from pointerlab.reporting.cells import Cell
+from pointerlab.reporting.evidence import Evidence
+from pointerlab.reporting.figures import Figure
+from pointerlab.reporting.outcome import Outcome
+from pointerlab.reporting.plan import Plan
+from pointerlab.reporting.report import RESULTS_FILE, render_report
+
+
+def parameter_faults(plan: Plan, outcomes: Mapping[str, Outcome]) -> Iterator[str]:
+    for path in sorted(plan.folder.glob("runs/*.json")):
+        if path.stem not in plan.runs:
+            yield f"{path} is of a run that params.yaml no longer has; restore the run or delete the file"
+    for run, outcome in outcomes.items():
+        planned = plan.runs[run]
+        changes = list(config_changes(outcome.config, to_jsonable_python(planned.config), planned.stated))
+        if sorted(planned.seeds) != outcome.seeds:
+            changes.append(f"seeds {outcome.seeds} -> {sorted(planned.seeds)}")
+        if changes and run not in plan.outdated:
+            yield f"run {run} has changed since its metric file was written: {', '.join(changes)}"
+
+
+def config_changes(old: Any, new: Any, stated: Any, name: str = "config") -> Iterator[str]:
+    """A parameter that is newer than `old` is no change while it is at its default."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        stated = stated if isinstance(stated, dict) else {}
+        for key in sorted(old.keys() | (new.keys() & stated.keys())):
+            yield from config_changes(
+                old.get(key, "unset"), new.get(key, "unset"), stated.get(key), f"{name}.{key}"
+            )
+    elif old != new:
+        yield f"{name} {old} -> {new}"
+
+
+def report_faults(plan: Plan, outcomes: Mapping[str, Outcome]) -> Iterator[str]:
+    """Where the report on disk is not what the metric files give."""
+    evidence, stale = Evidence(plan, outcomes), []
+
+    def as_drawn(figure: Figure) -> str:
+        path = plan.folder / figure.file
+        svg = read_text(path) if path.exists() else ""
+        if svg and figure.stamp not in svg:
+            stale.append(f"{path} was drawn from other results")
+        return svg
+
+    yield from evidence.disagreements()
+    rendered = render_report(evidence, as_drawn)
+    yield from stale
+    for name, expected in rendered.items():
+        path = plan.folder / name
+        try:
+            if (found := read_text(path)) != expected:
+                cell_faults = list(_cell_faults(path, found, expected)) if name == RESULTS_FILE else []
+                yield from cell_faults or [_first_difference(path, found, expected)]
+        except InputError as error:
+            yield str(error)
+
+
+def _first_difference(path: Path, found: str, expected: str) -> str:
+    pairs = zip_longest(found.split("\n"), expected.split("\n"))
+    line = next(number for number, (left, right) in enumerate(pairs, 1) if left != right)
+    return f"{path}:{line}: differs from what the metric files give; `pointerlab report` writes it again"
+
+
+def _cell_faults(path: Path, found: str, expected: str) -> Iterator[str]:
+    try:
+        table, wanted = (
+            pd.read_csv(io.StringIO(text), dtype=str, na_filter=False) for text in (found, expected)
+        )
+    except ValueError:
+        return
+    if not table.columns.equals(wanted.columns):
+        return
+    unseen = {Cell(*row[: len(Cell._fields)]): row for row in wanted.itertuples(index=False)}
+    for line, row in enumerate(table.itertuples(index=False), 2):
+        cell = Cell(*row[: len(Cell._fields)])
+        if cell not in unseen:
+            yield f"{path}:{line}: {cell} is repeated, or no metric file gives it"
+        elif row != (right := unseen.pop(cell)):
+            values = zip(table.columns, row, right, strict=True)
+            wrong = (f"{name} {a or 'empty'} instead of {b or 'empty'}" for name, a, b in values if a != b)
+            yield f"{path}:{line}: {cell} has {', '.join(wrong)}"
+    yield from (f"{path}: {cell} is missing" for cell in unseen)
