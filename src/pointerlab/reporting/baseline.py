@@ -22,15 +22,13 @@ def baseline_file(folder: Path) -> Path:
 
 
 def read_baseline(folder: Path) -> dict[str, Outcome]:
-    return read_document(baseline_file(folder), Baseline, "baseline", {1: _from_format_1}).runs
+    return read_document(baseline_file(folder), Baseline, "baseline", _from_format_1).runs
 
 
 def _from_format_1(baseline: dict[str, Any]) -> dict[str, Any]:
-    runs = {
-        name: run | {"title": run["task"], "scorer": scorer_of(run["task"]), "scored_commit": UNKNOWN}
-        for name, run in baseline["runs"].items()
-    }
-    return {"format": 2, "runs": runs}
+    for run in baseline["runs"].values():
+        run.update(title=run["task"], scorer=scorer_of(run["task"]), scored_commit=UNKNOWN)
+    return baseline | {"format": 2}
 
 
 def record_baseline(folder: Path, records: list[RunRecord], planned: Collection[str]) -> None:

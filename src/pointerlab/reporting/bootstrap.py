@@ -1,17 +1,16 @@
 """Paired bootstrap intervals. Whole dialogues or instances are drawn, the same ones for both sides."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from pointerlab.common.arrays import Array
-from pointerlab.common.tally import UNITS, Tally, Totals
+from pointerlab.common.tally import UNITS, Tally
+from pointerlab.reporting.scorers import Summarise
 
 SAMPLES = 1000
 WEIGHTS_AT_ONCE = 1 << 20
-
-Summarise = Callable[[Totals], Mapping[str, float | str]]
 
 
 class Interval(NamedTuple):
@@ -35,28 +34,30 @@ def redraw(sides: Sequence[Sequence[Tally]], summarise: Summarise, seed: int = 0
     follow Student's t, with Welch's degrees of freedom.
     """
     random = np.random.default_rng(seed)
-    starts = np.flatnonzero(sides[0][0][UNITS])
-    tallies = [tally for side in sides for tally in side]
-    by_unit = [np.add.reduceat(np.stack(list(tally.values()), 1).astype(float), starts) for tally in tallies]
-    chunks = np.array_split(np.arange(SAMPLES), min(1 + SAMPLES * len(starts) // WEIGHTS_AT_ONCE, SAMPLES))
-    sums = [[columns.sum(0, keepdims=True)] for columns in by_unit]
-    for chunk in chunks:
-        weights = _times_drawn(random, len(chunk), len(starts))
-        for own, columns in zip(sums, by_unit, strict=True):
-            own.append(weights @ columns)
-    scores = (
-        _scores(list(tally), np.concatenate(own), summarise) for tally, own in zip(tallies, sums, strict=True)
-    )
-    by_side = [[next(scores) for _ in side] for side in sides]
+    sums = iter(_resampled_sums(random, [tally for side in sides for tally in side]))
+    by_side = [[_scores(list(tally), next(sums), summarise) for tally in side] for side in sides]
     means: list[dict[str, Array]] = [{} for _ in sides]
     for metric in by_side[0][0]:
         if all(metric in seed for side in by_side for seed in side):
             values = [np.array([seed[metric] for seed in side]) for side in by_side]
-            for mean, seeds, errors in zip(
-                means, values, _seed_errors(random, [own[:, 0] for own in values]), strict=True
-            ):
-                mean[metric] = seeds.mean(0) + np.append(0, errors)
+            errors = _seed_errors(random, [seeds[:, 0] for seeds in values])
+            for mean, seeds, error in zip(means, values, errors, strict=True):
+                mean[metric] = seeds.mean(0) + np.append(0, error)
     return means
+
+
+def _resampled_sums(random: np.random.Generator, tallies: list[Tally]) -> list[Array]:
+    """For each tally, (1 + samples, columns): the sums of its columns as measured, then in each sample."""
+    starts = np.flatnonzero(tallies[0][UNITS])
+    count = len(starts)
+    by_unit = [np.add.reduceat(np.stack(list(tally.values()), 1).astype(float), starts) for tally in tallies]
+    sums = [[columns.sum(0, keepdims=True)] for columns in by_unit]
+    for chunk in np.array_split(np.arange(SAMPLES), min(1 + SAMPLES * count // WEIGHTS_AT_ONCE, SAMPLES)):
+        draws = random.integers(count, size=(len(chunk), count))
+        times_drawn = np.array([np.bincount(sample, minlength=count) for sample in draws], float)
+        for own, columns in zip(sums, by_unit, strict=True):
+            own.append(times_drawn @ columns)
+    return [np.concatenate(own) for own in sums]
 
 
 def _seed_errors(random: np.random.Generator, sides: list[Array]) -> Array:
@@ -67,12 +68,6 @@ def _seed_errors(random: np.random.Generator, sides: list[Array]) -> Array:
     freedom = 1 / ((variances / variances.sum()) ** 2 / [max(len(seeds) - 1, 1) for seeds in sides]).sum()
     scale = np.sqrt(freedom / random.chisquare(freedom, SAMPLES))
     return np.asarray(np.sqrt(variances)[:, None] * random.normal(size=(len(sides), SAMPLES)) * scale)
-
-
-def _times_drawn(random: np.random.Generator, samples: int, count: int) -> Array:
-    """(samples, count): how often each of `count` things comes up in as many draws."""
-    draws = random.integers(count, size=(samples, count)) + count * np.arange(samples)[:, None]
-    return np.bincount(draws.ravel(), minlength=samples * count).reshape(samples, count).astype(float)
 
 
 def _scores(names: list[str], sums: Array, summarise: Summarise) -> dict[str, Array]:

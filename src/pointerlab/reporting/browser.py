@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from pointerlab.common.files import read_json, write_atomically
 from pointerlab.geometry.problems import PROBLEMS
@@ -23,6 +23,7 @@ TEMPLATES = Environment(
     keep_trailing_newline=True,
 )
 VERDICTS = {"short": "bad", "does not hold": "bad", "beats": "good", "holds": "good"}
+VERDICT = re.compile(rf"\b({'|'.join(VERDICTS)})\b(?! \w)")
 
 
 def _render(template: str, **values: Any) -> str:
@@ -52,10 +53,7 @@ def page_of(title: str, markdown: str, images: Mapping[str, str]) -> str:
 
 
 def _coloured(text: str) -> str:
-    pattern = rf"\b({'|'.join(VERDICTS)})\b(?! \w)"
-    return re.sub(
-        pattern, lambda word: f'<span class="{VERDICTS[word[0]]}">{word[0]}</span>', str(Markup.escape(text))
-    )
+    return VERDICT.sub(lambda word: f'<span class="{VERDICTS[word[0]]}">{word[0]}</span>', str(escape(text)))
 
 
 def write_browser(folder: Path, predictions: Path, outcomes: Mapping[str, Outcome]) -> None:

@@ -44,9 +44,8 @@ def check(plan: Plan, claims: Collection[int] = (1, 2, 3), *, partial: bool = Fa
     # The tables say that such runs have no results, so they do not break part 1.
     unfinished = [run for run in sorted(plan.runs) if run not in finished]
     if 2 in claims and not partial:
-        findings.failures += [
-            f"run {run} has no metric file: {plan.files(run).record} is missing" for run in unfinished
-        ]
+        for run in unfinished:
+            findings.failures.append(f"run {run} has no metric file: {plan.files(run).record} is missing")
     elif unfinished:
         findings.notes.append(f"these runs have no metric file: {', '.join(unfinished)}")
     if 1 in claims:

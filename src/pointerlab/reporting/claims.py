@@ -5,8 +5,6 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from pointerlab.common.arrays import Array
-from pointerlab.common.tally import Tally
 from pointerlab.reporting.bootstrap import SAMPLES, Interval, redraw
 from pointerlab.reporting.cells import BABI_TASKS, Cell
 from pointerlab.reporting.evidence import Evidence
@@ -25,30 +23,25 @@ class Comparison(NamedTuple):
     """With several, their mean."""
     split: str
     metric: str
-    system: System
-    rival: System | None
-    """None stands for a score of zero."""
+    systems: list[System]
+    """The one that is claimed to be better, then its rival. With no rival, it is compared with zero."""
 
 
 def _oov(model: str, rival: str) -> Comparison:
     measure = "bAbI 1–5 OOV, mean response accuracy"
-    return Comparison(measure, BABI_TASKS, "oov", "response_accuracy", (model, ""), (rival, ""))
+    return Comparison(measure, BABI_TASKS, "oov", "response_accuracy", [(model, ""), (rival, "")])
 
 
 def _smd(metric: str, model: str, rival: str) -> Comparison:
-    return Comparison(f"SMD, {METRICS[metric].label}", ("smd",), "test", metric, (model, ""), (rival, ""))
+    return Comparison(f"SMD, {METRICS[metric].label}", ("smd",), "test", metric, [(model, ""), (rival, "")])
 
 
-def _hull(n: int, trained_on: str, rival: System | None) -> Comparison:
-    return Comparison(
-        f"Hull, n = {n}, accuracy", ("hull",), f"n{n}", "accuracy", ("ptrnet", trained_on), rival
-    )
+def _hull(n: int, *systems: System) -> Comparison:
+    return Comparison(f"Hull, n = {n}, accuracy", ("hull",), f"n{n}", "accuracy", list(systems))
 
 
-def _tsp(n: int) -> Comparison:
-    return Comparison(
-        f"TSP, n = {n}, tour length", ("tsp",), f"n{n}", "tour_length", ("ptrnet", "5-20"), ("a1", "")
-    )
+def _tsp(n: int, *systems: System) -> Comparison:
+    return Comparison(f"TSP, n = {n}, tour length", ("tsp",), f"n{n}", "tour_length", list(systems))
 
 
 CLAIMS = {
@@ -59,12 +52,10 @@ CLAIMS = {
         *(_smd(metric, "glmp-k3", "mem2seq") for metric in ("entity_f1", "bleu")),
     ],
     "Three hops beat one": [_smd(metric, "glmp-k3", "glmp-k1") for metric in ("entity_f1", "bleu")],
-    "Pointing beats attention": [_hull(50, "50", ("lstm-attn", "50"))],
+    "Pointing beats attention": [_hull(50, ("ptrnet", "50"), ("lstm-attn", "50"))],
     "Ptr-Net generalises to larger n": [
-        _hull(100, "5-50", None),
-        _hull(200, "5-50", None),
-        _tsp(25),
-        _tsp(30),
+        *(_hull(n, ("ptrnet", "5-50")) for n in (100, 200)),
+        *(_tsp(n, ("ptrnet", "5-20"), ("a1", "")) for n in (25, 30)),
     ],
 }
 METHOD = (
@@ -91,16 +82,19 @@ def claims_markdown(evidence: Evidence) -> list[str]:
 
 def _tested(evidence: Evidence, comparison: Comparison) -> dict[str, str]:
     """Its part of a row, or nothing if a run is missing or the two had different tests."""
-    metric, systems = comparison.metric, list(filter(None, (comparison.system, comparison.rival)))
-    by_task: list[list[Array]] = []
-    for index, task in enumerate(comparison.tasks):
-        runs = [evidence.run_of.get(Cell(task, comparison.split, *system, metric), "") for system in systems]
-        if not (sides := _tallies(evidence, runs, comparison.split)):
+    measure, tasks, split, metric, systems = comparison
+    by_task = []
+    for index, task in enumerate(tasks):
+        runs = [evidence.run_of.get(Cell(task, split, *system, metric), "") for system in systems]
+        if not set(runs) <= evidence.details.keys():
             return {}
+        if len({evidence.plan.read_record(run).data.get(f"{split}.txt") for run in runs}) > 1:
+            return {}
+        sides = [list(evidence.details[run].tallies[split].values()) for run in runs]
         redrawn = redraw(sides, summariser(evidence.outcomes[runs[0]].scorer), seed=index)
         by_task.append([side[metric] for side in redrawn])
-    means = np.array(by_task).mean(0)
-    interval = Interval.of(means[0] - means[1] if comparison.rival else means[0])
+    means, has_rival = np.array(by_task).mean(0), len(systems) > 1
+    interval = Interval.of(means[0] - means[1] if has_rival else means[0])
     decimals = METRICS[metric].decimals
     gains = sorted(-end if METRICS[metric].lower_is_better else end for end in interval[1:])
     difference, low, high = (signed(value, decimals) for value in interval)
@@ -109,17 +103,9 @@ def _tested(evidence: Evidence, comparison: Comparison) -> dict[str, str]:
         for (model, _), values in zip(systems, means, strict=True)
     ]
     return {
-        "Measure": comparison.measure,
+        "Measure": measure,
         "System": shown[0],
-        "Against": shown[1] if comparison.rival else "0",
+        "Against": shown[1] if has_rival else "0",
         "Difference [95% interval]": f"{difference} [{low}, {high}]",
         "Supports it": "yes" if gains[0] > 0 else "no, the reverse" if gains[1] < 0 else "unclear",
     }
-
-
-def _tallies(evidence: Evidence, runs: list[str], split: str) -> list[list[Tally]]:
-    if not set(runs) <= evidence.details.keys():
-        return []
-    if len({evidence.plan.read_record(run).data.get(f"{split}.txt") for run in runs}) > 1:
-        return []
-    return [list(evidence.details[run].tallies[split].values()) for run in runs]

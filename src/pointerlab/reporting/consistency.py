@@ -37,9 +37,8 @@ def config_changes(old: Any, new: Any, stated: Any, name: str = "config") -> Ite
     if isinstance(old, dict) and isinstance(new, dict):
         stated = stated if isinstance(stated, dict) else {}
         for key in sorted(old.keys() | (new.keys() & stated.keys())):
-            yield from config_changes(
-                old.get(key, "unset"), new.get(key, "unset"), stated.get(key), f"{name}.{key}"
-            )
+            before, after = old.get(key, "unset"), new.get(key, "unset")
+            yield from config_changes(before, after, stated.get(key), f"{name}.{key}")
     elif old != new:
         yield f"{name} {old} -> {new}"
 
@@ -75,10 +74,9 @@ def _first_difference(path: Path, found: str, expected: str) -> str:
 
 
 def _cell_faults(path: Path, found: str, expected: str) -> Iterator[str]:
+    wanted = pd.read_csv(io.StringIO(expected), dtype=str, na_filter=False)
     try:
-        table, wanted = (
-            pd.read_csv(io.StringIO(text), dtype=str, na_filter=False) for text in (found, expected)
-        )
+        table = pd.read_csv(io.StringIO(found), dtype=str, na_filter=False)
     except ValueError:
         return
     if not table.columns.equals(wanted.columns):

@@ -14,6 +14,8 @@ from pointerlab.common.files import write_atomically
 from pointerlab.common.tally import Tally
 
 FORMAT = 1
+STORED_TYPES = {"f": np.float32, "i": np.int16}
+"""By the kind of dtype."""
 
 
 @dataclass
@@ -29,9 +31,7 @@ def write_details(path: Path, details: Details) -> None:
     for split, by_seed in details.tallies.items():
         groups |= {f"tally/{split}/{seed}": tally for seed, tally in by_seed.items()}
     arrays = {
-        f"{group}/{name}": values.astype(
-            {"f": np.float32, "i": np.int16}.get(values.dtype.kind, values.dtype)
-        )
+        f"{group}/{name}": values.astype(STORED_TYPES.get(values.dtype.kind, values.dtype))
         for group, columns in groups.items()
         for name, values in columns.items()
     }
@@ -45,9 +45,8 @@ def read_details(path: Path) -> Details:
         with np.load(path, allow_pickle=False) as file:
             arrays = dict(file)
     except (OSError, ValueError, EOFError, zipfile.BadZipFile, zlib.error) as error:
-        raise InputError(
-            path, None, f"cannot be read: {getattr(error, 'strerror', None) or 'it is damaged'}"
-        ) from error
+        cause = getattr(error, "strerror", None) or "it is damaged"
+        raise InputError(path, None, f"cannot be read: {cause}") from error
     if not np.array_equal(arrays.pop("format", None), FORMAT):
         raise InputError(path, None, f"not a file of details of format {FORMAT}, which this version reads")
     details = Details()

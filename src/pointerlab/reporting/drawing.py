@@ -76,9 +76,8 @@ def shapes(panels: list[dict[str, Any]]) -> Figure:
         )
         for label, edges, colour, width in styles:
             segments = [points[[a - 1, b - 1]] for a, b in sorted(edges)]
-            axis.add_collection(
-                LineCollection(segments, colors=colour, linewidths=width, label=label, capstyle="round")
-            )
+            drawn = LineCollection(segments, colors=colour, linewidths=width, label=label, capstyle="round")
+            axis.add_collection(drawn)
         axis.plot(*points.T, ".", color="black", markersize=4 if len(points) < 100 else 1.5)
         axis.set(title=panel["title"], xlim=(-0.04, 1.04), ylim=(-0.04, 1.04), aspect=1)
         axis.set_axis_off()
@@ -88,16 +87,15 @@ def shapes(panels: list[dict[str, Any]]) -> Figure:
 
 def lines(panels: list[dict[str, Any]]) -> Figure:
     figure, axes = _grid(len(panels), columns=2, size=(5.6, 2.9))
-    by_set: dict[bool, list[str]] = {False: [], True: []}
+    dialogue_models: list[str] = []
     for axis, panel in zip(axes, panels, strict=True):
-        # Dialogue models recur from panel to panel, and keep their colours.
-        recurring = panel["x"] != "n" and not any(" " in name for name in panel["lines"])
-        names = by_set[recurring] = list(dict.fromkeys([*by_set[recurring] * recurring, *panel["lines"]]))
+        names = list(panel["lines"])
+        # A dialogue model has the same colour in every panel.
+        if panel["x"] != "n" and not any(" " in name for name in names):
+            names = dialogue_models = list(dict.fromkeys(dialogue_models + names))
         for name, points in panel["lines"].items():
-            colour = COLOURS[names.index(name) % len(COLOURS)]
-            axis.plot(
-                *np.array(points).T, ".-" if len(points) < 20 else "-", color=colour, linewidth=1, label=name
-            )
+            colour, style = COLOURS[names.index(name) % len(COLOURS)], ".-" if len(points) < 20 else "-"
+            axis.plot(*np.array(points).T, style, color=colour, linewidth=1, label=name)
             if marks := panel["marks"].get(name):
                 axis.plot(*np.array(marks).T, "x", color=colour, markersize=5)
         axis.set(title=panel["title"], xlabel=panel["x"], ylabel=panel["y"])

@@ -18,8 +18,18 @@ from pointerlab.reporting.tables import LABELS
 
 PICTURED_SIZES = {"hull": (50, 500), "delaunay": (10, 50), "tsp": (20, 50)}
 """Those of the paper's figures, which are drawn where a run has them."""
+SHAPE_PARTS = "points", "truth", "prediction"
 PLOTTED = "gap", "triangle_coverage", "entity_f1", "accuracy", "response_accuracy"
 """A task is plotted by the first of these that it has. Tour lengths grow with n more than systems differ."""
+MEMORY_CAPTION = (
+    "The memory of a model trained on SMD, for a request that we wrote. From the left: the global pointer G, "
+    "then the local pointer at each word of the sketch, without G and with it. A tag is filled from its most "
+    "probable slot other than the null one."
+)
+SHAPES_CAPTION = "The first two generated test instances of each size, not cherry-picked."
+MARKS_CAPTION = "Crosses are published figures, in the colour of the same system."
+LOSS_CAPTION = "The first seed of each run. Losses of different models measure different things."
+DEV_CAPTION = "The first seed of each run, at each candidate checkpoint, decoded greedily."
 
 
 @dataclass(frozen=True)
@@ -49,45 +59,15 @@ class Figure:
 
 
 def figures_of(evidence: Evidence) -> list[Figure]:
-    crosses = "Crosses are published figures, in the colour of the same system."
+    """Those that have data."""
+    sizes = list(_by_size(evidence))
+    has_marks = any(marks for panel in sizes for marks in panel["marks"].values())
     figures = [
-        Figure(
-            "memory",
-            "GLMP's memory",
-            "The memory of a model trained on SMD, for a request that we wrote. From the left: the global "
-            "pointer G, then the local pointer at each word of the sketch, without G and with it. A tag is "
-            "filled from its likeliest slot other than the null one.",
-            "memory",
-            _memory(evidence),
-        ),
-        Figure(
-            "shapes",
-            "Predicted and true shapes",
-            "The first two generated test instances of each size, not chosen for their looks.",
-            "shapes",
-            list(_shapes(evidence)),
-        ),
-        Figure(
-            "sizes",
-            "Quality against n",
-            "" if evidence.plan.published == "none" else crosses,
-            "lines",
-            list(_by_size(evidence)),
-        ),
-        Figure(
-            "losses",
-            "Training loss",
-            "The first seed of each run. Losses of different models measure different things.",
-            "lines",
-            list(_curves(evidence, "loss")),
-        ),
-        Figure(
-            "dev",
-            "Quality on dev",
-            "The first seed of each run, at each checkpoint that competed, decoded greedily.",
-            "lines",
-            list(_curves(evidence, "dev")),
-        ),
+        Figure("memory", "GLMP's memory", MEMORY_CAPTION, "memory", _memory(evidence)),
+        Figure("shapes", "Predicted and true shapes", SHAPES_CAPTION, "shapes", list(_shapes(evidence))),
+        Figure("sizes", "Quality against n", MARKS_CAPTION if has_marks else "", "lines", sizes),
+        Figure("losses", "Training loss", LOSS_CAPTION, "lines", list(_curves(evidence, "loss"))),
+        Figure("dev", "Quality on dev", DEV_CAPTION, "lines", list(_curves(evidence, "dev"))),
     ]
     return [figure for figure in figures if figure.data]
 
@@ -117,26 +97,22 @@ def _shapes(evidence: Evidence) -> Iterator[dict[str, Any]]:
     """A row of panels for each problem, from the best pointer network at up to two sizes."""
     for problem, metric, results in _problems(evidence):
         pointing = results[results.model.str.startswith("ptrnet") & results.run.isin(evidence.details)]
-        ranked = pointing[pointing.metric == metric].sort_values(
-            "ours", ascending=not METRICS[metric].lower_is_better, kind="stable"
-        )
+        scores = pointing[pointing.metric == metric]
+        ranked = scores.sort_values("ours", ascending=not METRICS[metric].lower_is_better, kind="stable")
         best = ranked.drop_duplicates("n", keep="last")
         best["pictured"] = best.n.isin(PICTURED_SIZES.get(problem, ()))
         for result in best.sort_values(["pictured", "n"]).tail(2).sort_values("n").itertuples():
             picture = evidence.details[result.run].pictures.get(result.split, {})
             title = f"{PROBLEMS[problem].title}, n = {result.n}, trained on {result.trained_on}"
-            for index in range(len(picture) // 3):
-                parts = {
-                    name: picture[f"{name}{index}"].tolist() for name in ("points", "truth", "prediction")
-                }
+            for index in range(len(picture) // len(SHAPE_PARTS)):
+                parts = {name: picture[f"{name}{index}"].tolist() for name in SHAPE_PARTS}
                 yield {"title": title, "problem": problem} | parts
 
 
 def _by_size(evidence: Evidence) -> Iterator[dict[str, Any]]:
     for problem, metric, results in _problems(evidence):
-        points = results[results.metric == metric].merge(
-            results[results.metric == "tour_length"], "left", ["run", "split"], suffixes=("", "_length")
-        )
+        scores, lengths = results[results.metric == metric], results[results.metric == "tour_length"]
+        points = scores.merge(lengths, "left", ["run", "split"], suffixes=("", "_length"))
         # The paper gives lengths, and our own gap says how long the shortest tours are.
         gaps = 100 * (points.paper_length * (1 + points.ours / 100) / points.ours_length - 1)
         points["paper"] = gaps.fillna(points.paper).round(4)

@@ -7,13 +7,15 @@ import pandas as pd
 
 from pointerlab.reporting.cells import ABLATIONS, BABI_TASKS, FURTHER_SPLITS
 
+IN_THE_PAPERS = "(split in ('test', 'oov') or n > 0) and not our_ablation and metric != 'ungrounded_rate'"
+
 
 @dataclass(frozen=True)
 class Layout:
     title: str
     caption: str = ""
     tasks: tuple[str, ...] = ()
-    where: str = ""
+    where: str = IN_THE_PAPERS
     """A pandas query that selects among the results of `tasks`."""
     rows: tuple[str, ...] = ("split", "model", "trained_on")
     columns: tuple[str, ...] = ("metric",)
@@ -37,7 +39,6 @@ class Layout:
         return held.query(self.where, engine="python") if len(held) else held
 
 
-IN_THE_PAPERS = "(split in ('test', 'oov') or n > 0) and not our_ablation and metric != 'ungrounded_rate'"
 FURTHER = f"model.str.startswith('glmp-plus') or split in {FURTHER_SPLITS} or metric == 'ungrounded_rate'"
 FURTHER_CAPTION = (
     "An ungrounded reply names an entity that is in neither the KB nor the history. `shuffled` is the test "
@@ -59,14 +60,12 @@ HULL = Layout(
     "In percent. Accuracy counts exactly right polygons. Area is the share of the true hull covered, "
     "or FAIL when over 1% of a seed's polygons are not simple.",
     tasks=("hull",),
-    where=IN_THE_PAPERS,
 )
 DELAUNAY = Layout(
     "Delaunay triangulation (Vinyals et al. 2015)",
     "In percent. Accuracy counts exactly right triangulations. Coverage is the share of true triangles "
     "found, and precision the share of predicted triangles that are true.",
     tasks=("delaunay",),
-    where=IN_THE_PAPERS,
 )
 TOURS = Layout(
     "Tours of generated points",

@@ -13,7 +13,8 @@ from pointerlab.reporting.metrics import METRICS
 from pointerlab.reporting.records import RunRecord, RunSetup, Score
 
 DECIMALS = 4
-HEADLINES = "entity_f1", "response_accuracy", "accuracy", "tour_length"
+HEADLINES = {"entity_f1": 4, "response_accuracy": 3, "accuracy": 2, "tour_length": 1}
+"""The priority of each metric as a run's main one."""
 
 
 class Outcome(RunSetup):
@@ -36,19 +37,14 @@ class Outcome(RunSetup):
     @property
     def headline(self) -> Cell:
         """The main metric, on the hardest of the usual tests: OOV, or the largest n."""
-        return max(
-            self.cells(),
-            key=lambda cell: (
-                (cell.size or 0, cell.split == "oov", cell.split == "test"),
-                -HEADLINES.index(cell.metric) if cell.metric in HEADLINES else -len(HEADLINES),
-            ),
-        )
 
-    def seconds_per_seed(self) -> float:
-        return statistics.mean(self.train_seconds)
+        def priority(cell: Cell) -> tuple[int, ...]:
+            return cell.size or 0, cell.split == "oov", cell.split == "test", HEADLINES.get(cell.metric, 0)
+
+        return max(self.cells(), key=priority)
 
     @model_validator(mode="after")
-    def refuse_what_cannot_be_judged(self) -> Self:
+    def validate_scores(self) -> Self:
         if not self.seeds or not self.cells():
             raise ValueError("it has no scores")
         if len(set(self.seeds)) < len(self.seeds):

@@ -1,6 +1,6 @@
 """The metric file of one run, `reports/<profile>/runs/<run>.json`. Every table is made from these."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, TypeVar
 
@@ -94,21 +94,19 @@ def _from_format_1(record: dict[str, Any]) -> dict[str, Any]:
 
 
 def read_record(path: Path) -> RunRecord:
-    return read_document(path, RunRecord, "metric file", {1: _from_format_1})
+    return read_document(path, RunRecord, "metric file", _from_format_1)
 
 
-def read_document(
-    path: Path, schema: type[Document], kind: str, upgrades: Mapping[int, Callable[[Any], Any]]
-) -> Document:
-    """A JSON file whose `format` is the default that `schema` gives that field, or one of `upgrades`."""
+def read_document(path: Path, schema: type[Document], kind: str, upgrade: Callable[[Any], Any]) -> Document:
+    """A JSON file of the format that `schema` has by default, or of format 1, which `upgrade` converts."""
     content, known = read_json(path), schema.model_fields["format"].default
     if not isinstance(content, dict) or "format" not in content:
         raise InputError(path, None, f'not a {kind}: expected a JSON object with a "format" version')
-    if content["format"] not in (known, *upgrades):
+    if content["format"] not in (1, known):
         cause = f"unknown {kind} format {content['format']!r}; this version of pointerlab reads up to {known}"
         raise InputError(path, None, cause)
     try:
-        return schema.model_validate(upgrades.get(content["format"], dict)(content), strict=True)
+        return schema.model_validate(upgrade(content) if content["format"] == 1 else content, strict=True)
     except (KeyError, TypeError, AttributeError) as error:
         raise InputError(path, None, f"not a valid {kind}: a field is missing or faulty ({error})") from error
     except ValidationError as error:

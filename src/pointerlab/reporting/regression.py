@@ -13,25 +13,23 @@ from pointerlab.reporting.records import Score
 from pointerlab.reporting.results import figure_text
 
 SEEDS_FOR_SPREAD = 3
+RECORD_COMMAND = "`pointerlab baseline --profile {}`"
 
 
 def required_baseline(plan: Plan) -> dict[str, Outcome]:
-    if not baseline_file(plan.folder).exists():
-        raise PointerlabError(f"{baseline_file(plan.folder)} is missing; {_how_to_record(plan)} records one")
+    path = baseline_file(plan.folder)
+    if not path.exists():
+        raise PointerlabError(f"{path} is missing; {RECORD_COMMAND.format(plan.profile)} records one")
     return read_baseline(plan.folder)
 
 
-def _how_to_record(plan: Plan) -> str:
-    return f"`pointerlab baseline --profile {plan.profile}`"
-
-
 def baseline_faults(plan: Plan, outcomes: Mapping[str, Outcome], notes: list[str]) -> Iterator[str]:
-    baseline = required_baseline(plan)
+    baseline, command = required_baseline(plan), RECORD_COMMAND.format(plan.profile)
     for run in sorted(baseline.keys() - plan.runs.keys()):
-        yield f"run {run} is in the baseline but not in params.yaml; {_how_to_record(plan)} drops it"
+        yield f"run {run} is in the baseline but not in params.yaml; {command} drops it"
     for run, outcome in outcomes.items():
         if run not in baseline:
-            yield f"run {run} has no baseline; {_how_to_record(plan)} records one"
+            yield f"run {run} has no baseline; {command} records one"
             continue
         fresh, recorded = outcome.cells(), baseline[run].cells()
         faults = [

@@ -41,25 +41,20 @@ def render_report(evidence: Evidence, svg_of: Callable[[Figure], str]) -> dict[s
     images = {figure.file: svg_of(figure) for figure in figures}
     opening = [f"# Results of the {literal(plan.profile)} profile", *introduction(evidence)]
     claims, tables = claims_markdown(evidence), table_blocks(results)
-    pictures = [
-        block
-        for figure in figures
-        for block in (f"## {figure.title}", figure.caption, f"![{figure.title}]({figure.file})")
-    ]
+    pictures = []
+    for figure in figures:
+        pictures += [f"## {figure.title}", figure.caption, f"![{figure.title}]({figure.file})"]
     beside_papers = any(evidence.measured.published)
     recipes = [files(__package__).joinpath("recipes.md").read_text("utf-8").strip()] if beside_papers else []
     costs = band_blocks(results) + cost_blocks(evidence.runs)
+    everything = _joined(*opening, *claims, *tables, *pictures, *recipes, *costs)
     return {
         RESULTS_FILE: results_csv(results),
         "metrics.json": _headlines_json(evidence),
         "tables.md": _joined(*opening, *tables, *costs),
         "tables.tex": latex_of(_joined(*opening, *claims, *tables, *costs)),
         "README.md": _joined(*opening, LINKS, *claims, *pictures, *recipes),
-        PAGE_FILE: page_of(
-            f"Results of {plan.profile}",
-            _joined(*opening, *claims, *tables, *pictures, *recipes, *costs),
-            images,
-        ),
+        PAGE_FILE: page_of(f"Results of {plan.profile}", everything, images),
     } | images
 
 

@@ -13,6 +13,7 @@ A missing number is NaN, and a missing text is empty.
 """
 
 import re
+import statistics
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
@@ -61,7 +62,7 @@ def results_of(plan: Plan, outcomes: Mapping[str, Outcome]) -> pd.DataFrame:
 def _measured(outcomes: Mapping[str, Outcome]) -> pd.DataFrame:
     rows = []
     for run, outcome in outcomes.items():
-        about = [run, len(outcome.seeds), outcome.seconds_per_seed()]
+        about = [run, len(outcome.seeds), statistics.mean(outcome.train_seconds)]
         about += [getattr(outcome, field) for field in RUN_FIELDS]
         for cell, values in outcome.cells().items():
             rows.append([*cell, mean_of(values), spread_of(values), *about])

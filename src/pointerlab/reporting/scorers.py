@@ -1,14 +1,16 @@
 """From the sums of a tally to its metrics, by the scorer's name."""
 
 from collections.abc import Callable, Mapping
-from typing import Literal
 
 from pointerlab.common.errors import PointerlabError
 from pointerlab.common.tally import Totals
 from pointerlab.geometry.problems import PROBLEMS
+from pointerlab.reporting.records import Score
+
+Summarise = Callable[[Totals], Mapping[str, Score]]
 
 
-def summariser(scorer: str) -> Callable[[Totals], Mapping[str, float | Literal["FAIL"]]]:
+def summariser(scorer: str) -> Summarise:
     """Each domain's libraries are imported only for its own scorers."""
     if scorer in PROBLEMS:
         return PROBLEMS[scorer].summarise

@@ -12,13 +12,7 @@ from pointerlab.reporting.markdown import literal, plain, signed, table
 from pointerlab.reporting.metrics import METRICS
 from pointerlab.reporting.results import CELL, count_verdicts, figure_text
 
-HEADINGS = {
-    "task": "Task",
-    "split": "Tested on",
-    "model": "Model",
-    "trained_on": "Trained on",
-    "metric": "Metric",
-}
+HEADINGS = dict(zip(CELL, ["Task", "Tested on", "Model", "Trained on", "Metric"], strict=True))
 LABELS = {
     "task": {task: task.replace("babi", "bAbI ") for task in BABI_TASKS} | {"smd": "SMD"},
     "split": {"test": "test", "oov": "OOV"} | {name: name for name in FURTHER_SPLITS},
