@@ -1,4 +1,4 @@
-"""`reports/<profile>/baseline.json`: the figures that a fresh run must give again."""
+"""`reports/<profile>/baseline.json`: the results that a new run must reproduce."""
 
 from collections.abc import Collection
 from pathlib import Path

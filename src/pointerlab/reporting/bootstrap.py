@@ -1,4 +1,4 @@
-"""Paired bootstrap intervals. Whole dialogues or instances are drawn, the same ones for both sides."""
+"""Paired bootstrap intervals. Whole dialogues or instances are resampled, the same ones for both sides."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -14,7 +14,7 @@ WEIGHTS_AT_ONCE = 1 << 20
 
 
 class Interval(NamedTuple):
-    """An estimate, and the middle 95% of its redrawn values."""
+    """An estimate, and the middle 95% of its bootstrap values."""
 
     estimate: float
     low: float
@@ -22,16 +22,16 @@ class Interval(NamedTuple):
 
     @classmethod
     def of(cls, values: Array) -> "Interval":
-        """`values` is the estimate, then the redrawn values. Those that are NaN had nothing to average."""
+        """`values` is the estimate, then the bootstrap values. Those that are NaN had nothing to average."""
         return cls(float(values[0]), *np.nanpercentile(values[1:], [2.5, 97.5]).tolist())
 
 
 def redraw(sides: Sequence[Sequence[Tally]], summarise: Summarise, seed: int = 0) -> list[dict[str, Array]]:
     """For each side, each metric's mean over the side's seeds: as measured, then in each sample.
 
-    Each sample also moves a side by a draw of its seeds' standard error, so that an interval holds the
-    variance between seeds as well as the test's. Redrawing so few seeds would understate it, so the draws
-    follow Student's t, with Welch's degrees of freedom.
+    Each sample also shifts a side by a random multiple of the standard error of its seeds, so that an
+    interval includes the variance between seeds. Resampling so few seeds would understate it, so the
+    shifts follow Student's t, with Welch's degrees of freedom.
     """
     random = np.random.default_rng(seed)
     sums = iter(_resampled_sums(random, [tally for side in sides for tally in side]))

@@ -1,8 +1,8 @@
 """The check, in three parts. The option `--claim` and the parameter `claims` choose among them.
 
-1. The metric files follow today's parameters, their details add up, and the report is what they give.
+1. The metric files follow the parameters and agree with the per-example scores, and the report is current.
 2. The metric files match the baseline.
-3. The baseline matches, beats or falls short of the paper. This part only informs.
+3. The baseline matches, beats or falls short of the paper. This part never fails.
 """
 
 from collections.abc import Collection, Iterator, Mapping

@@ -1,4 +1,4 @@
-"""What the papers claim, each put to our own runs."""
+"""The papers' claims, each tested on our own runs."""
 
 from typing import NamedTuple
 
@@ -59,10 +59,10 @@ CLAIMS = {
     ],
 }
 METHOD = (
-    "A claim holds when each of its 95% intervals lies wholly on its side of zero. An interval comes from "
-    f"{SAMPLES:,} paired bootstrap samples of whole dialogues or instances, widened by the spread of the "
-    "seeds. Where a side has one seed, the interval leaves out the variance between seeds. At a larger n the "
-    "fixed-size baselines cannot answer at all, so hulls are set against zero there, and tours against `a1`."
+    "A claim holds when each of its 95% intervals excludes zero in the claimed direction. An interval comes "
+    f"from {SAMPLES:,} paired bootstrap samples of whole dialogues or instances, widened by the variance "
+    "between seeds, except for a system with one seed. The fixed-size baselines cannot run at a larger n, so "
+    "there hull accuracy is compared with zero, and tour length with `a1`."
 )
 
 
@@ -81,7 +81,7 @@ def claims_markdown(evidence: Evidence) -> list[str]:
 
 
 def _tested(evidence: Evidence, comparison: Comparison) -> dict[str, str]:
-    """Its part of a row, or nothing if a run is missing or the two had different tests."""
+    """The comparison's table columns. Empty if a run is missing or the runs had different test sets."""
     measure, tasks, split, metric, systems = comparison
     by_task = []
     for index, task in enumerate(tasks):

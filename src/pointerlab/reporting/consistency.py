@@ -33,7 +33,7 @@ def parameter_faults(plan: Plan, outcomes: Mapping[str, Outcome]) -> Iterator[st
 
 
 def config_changes(old: Any, new: Any, stated: Any, name: str = "config") -> Iterator[str]:
-    """A parameter that is newer than `old` is no change while it is at its default."""
+    """A parameter that `old` lacks counts as a change only if it is not at its default."""
     if isinstance(old, dict) and isinstance(new, dict):
         stated = stated if isinstance(stated, dict) else {}
         for key in sorted(old.keys() | (new.keys() & stated.keys())):

@@ -1,4 +1,4 @@
-"""All that a report is made from: a profile's committed files, each read once."""
+"""The inputs of a report: a profile's committed files, each read once."""
 
 from collections.abc import Iterator, Mapping
 from functools import cached_property
@@ -32,7 +32,7 @@ class Evidence:
         for run, outcome in self.outcomes.items():
             path, summarise = self.plan.files(run).details, summariser(outcome.scorer)
             if run not in self.details:
-                yield f"{path} is missing, so nothing backs the figures of {run}"
+                yield f"{path} is missing, so the figures of {run} cannot be verified"
                 continue
             for cell, values in outcome.cells().items():
                 for seed, recorded in zip(outcome.seeds, values, strict=True):

@@ -48,7 +48,7 @@ class Figure:
 
     @property
     def stamp(self) -> str:
-        """In the SVG, so that the check can tell a stale figure with no drawing library."""
+        """In the SVG, so that the check can detect a stale figure without importing matplotlib."""
         drawing = Path(__file__).with_name("drawing.py").read_text("utf-8")
         return f"drawn from {hashlib.sha256(json.dumps([self.data, drawing]).encode()).hexdigest()}"
 
@@ -113,7 +113,7 @@ def _by_size(evidence: Evidence) -> Iterator[dict[str, Any]]:
     for problem, metric, results in _problems(evidence):
         scores, lengths = results[results.metric == metric], results[results.metric == "tour_length"]
         points = scores.merge(lengths, "left", ["run", "split"], suffixes=("", "_length"))
-        # The paper gives lengths, and our own gap says how long the shortest tours are.
+        # The paper gives lengths, and our own gap and length give the optimal length.
         gaps = 100 * (points.paper_length * (1 + points.ours / 100) / points.ours_length - 1)
         points["paper"] = gaps.fillna(points.paper).round(4)
         systems = points.groupby(points.cell.map(_system), sort=False)
@@ -149,7 +149,7 @@ def _curves(evidence: Evidence, kind: str) -> Iterator[dict[str, Any]]:
 
 
 def _curve(evidence: Evidence, run: str, kind: str, column: str) -> list[list[float]]:
-    """The first seed's CPU seconds, taken as even over its steps, and one column. Empty for a solver."""
+    """The first seed's CPU seconds, assuming equal time per step, and one column. Empty for a solver."""
     outcome, curve = evidence.outcomes[run], read_curve(getattr(evidence.plan.files(run), kind))
     curve = curve[curve.seed == outcome.seeds[0]]
     curve["seconds"] = outcome.train_seconds[0] * curve.step / curve.step.max()

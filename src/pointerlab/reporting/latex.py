@@ -46,7 +46,7 @@ MARKUP = {
 
 
 def latex_of(markdown: str) -> str:
-    """Each table can be lifted out whole. It needs the preamble's packages and commands."""
+    """Each table can be copied into another document. It needs the preamble's packages and commands."""
     parts, rows, page_is_full = [PREAMBLE], list[list[str]](), False
     for opening, token in pairwise(PARSER.parse(markdown)):
         if token.type == "tr_open":

@@ -29,7 +29,7 @@ class Layout:
 
     @property
     def cost_place(self) -> Literal["row", "column", "entry"]:
-        """The cost stands once for each run: after its row, under its column, or else in its entry."""
+        """The cost is shown once for each run: after its row, under its column, or else in its entry."""
         if self.columns == ("metric",):
             return "row"
         return "column" if self.rows in (("metric",), ("split",)) else "entry"
@@ -84,7 +84,7 @@ def _our_pointer(title: str, task: str, caption: str, bracketed: str, *left_out:
     return Layout(
         f"Our {title}: other point sets and ablations",
         f"{caption} Clustered sets have five tight clusters, and stretched ones are 20 times as long as "
-        "wide. `raw` has the network read raw coordinates, and `best` is the best single feature with no "
+        "wide. `raw` gives the network raw coordinates, and `best` is the best single feature with no "
         "network.",
         tasks=(task,),
         where="model.str.startswith('ptrnet-plus')",
@@ -132,9 +132,8 @@ LAYOUTS = (
     replace(
         TOURS,
         title="Travelling salesman (Vinyals et al. 2015)",
-        caption=f"{TOURS.caption} They are our stand-ins for three programs that the paper found on the web. "
-        "A model trained on `50-a1` learned from the tours of `a1`. "
-        "At n = 100 the gap is to the best known tour.",
+        caption=f"{TOURS.caption} They replace three programs that the paper found on the web. `50-a1` means "
+        "training on the tours of `a1`. At n = 100 the gap is to the best known tour.",
         tasks=("tsp",),
     ),
     replace(BABI, title="Simulated restaurant dialogues", tasks=("sim-restaurants",)),
@@ -156,16 +155,16 @@ LAYOUTS = (
     _our_pointer(
         "hulls",
         "hull",
-        "Accuracy (area), in percent; decoding is greedy. `no-direct` has the network's score alone, and "
-        "`no-spread` does not even the points' spread.",
+        "Accuracy (area), in percent; decoding is greedy. `no-direct` uses only the network's score, and "
+        "`no-spread` does not normalise the points' spread.",
         "area",
         "simple_polygons",
     ),
     _our_pointer(
         "triangulations",
         "delaunay",
-        "Accuracy (triangle coverage), in percent; decoding is greedy. `no-direct` has the network's score "
-        "alone.",
+        "Accuracy (triangle coverage), in percent; decoding is greedy. `no-direct` uses only the network's "
+        "score.",
         "triangle_coverage",
         "triangle_precision",
     ),
@@ -174,7 +173,7 @@ LAYOUTS = (
         "tsp",
         "Tour length (gap, in percent), by beam search unless greedy. The gap is to the shortest tour for "
         "TSPLIB and for uniform points up to n = 60, and otherwise to the best known. The ablations had a "
-        "short training, so compare them with `ptrnet-plus-short`. All but `uniform` learned on clustered "
+        "short training, so compare them with `ptrnet-plus-short`. All but `uniform` trained on clustered "
         "and stretched sets too.",
         "gap",
     ),
@@ -184,6 +183,6 @@ LAYOUTS = (
 )
 REMAINDER = Layout(
     "Other results",
-    "Figures that have no place in another table.",
+    "Results that are in no other table.",
     rows=("task", "split", "model", "trained_on"),
 )

@@ -1,4 +1,4 @@
-"""The little Markdown that the report needs."""
+"""Markdown helpers for the report."""
 
 import re
 
@@ -19,7 +19,7 @@ def literal(name: str) -> str:
 
 
 def plain(text: str) -> str:
-    """A sentence that shows as it was typed."""
+    """Escape Markdown's special characters."""
     return re.sub(r"[\\`*_\[\]<>&|~$@#:]", r"\\\g<0>", one_line(text))
 
 

@@ -30,7 +30,7 @@ class Metric:
         return "beats" if (ours < published) == self.lower_is_better else "short"
 
 
-# In the order of the tables. A metric that neither paper gives takes the band of its nearest kin.
+# In the order of the tables. A metric that neither paper gives takes the band of the most similar one.
 METRICS = {
     "bleu": Metric("BLEU", 1.0),
     "entity_f1": Metric("Entity F1", 3.0),
@@ -53,5 +53,5 @@ METRICS = {
 
 
 def is_within(value: float, reference: float, tolerance: float) -> bool:
-    # The slack keeps a figure on the very edge inside: 4.4 - 1.4 exceeds 3.0 in binary.
+    # The epsilon keeps a value on the boundary inside: 4.4 - 1.4 exceeds 3.0 in binary.
     return abs(value - reference) <= tolerance + 1e-9

@@ -90,7 +90,7 @@ def numbers_in(values: Iterable[Score]) -> list[float]:
 
 
 def mean_of(values: Sequence[Score]) -> Score:
-    """One failed seed fails the cell, because a mean of the others would flatter it."""
+    """One failed seed fails the cell, because a mean of the others would overstate the result."""
     if "FAIL" in values:
         return "FAIL"
     return round(statistics.mean(numbers_in(values)), DECIMALS) + 0.0  # Adding zero turns -0.0 into 0.0.

@@ -1,4 +1,4 @@
-"""What a profile should hold, by today's parameters."""
+"""The runs and files that a profile should have, according to its current parameters."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, field

@@ -31,7 +31,7 @@ class Code(BaseModel):
 
 
 class Trace(BaseModel):
-    """What `pointerlab replay` must give again."""
+    """What `pointerlab replay` must reproduce."""
 
     code: str = ""
     """A hash of the source that made it."""

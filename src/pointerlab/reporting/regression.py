@@ -47,7 +47,7 @@ def _cell_fault(cell: Cell, fresh: list[Score] | None, recorded: list[Score] | N
         return "is in the baseline but missing from the results"
     if recorded is None:
         return "is missing from the baseline"
-    # A baseline whose seeds disagree on FAIL admits both, or one of its own seeds would not pass.
+    # A baseline whose seeds disagree on FAIL accepts both, so that each of its own seeds passes.
     value, numbers = mean_of(fresh), numbers_in(recorded)
     reference = mean_of(numbers) if numbers else "FAIL"
     comparison = f"is {figure_text(value)}, but the baseline is {figure_text(reference)}"

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from pointerlab.reporting.cells import BABI_TASKS, FURTHER_SPLITS, LISTED_FIRST, POINT_SPLITS
+from pointerlab.reporting.cells import BABI_TASKS, FURTHER_SPLITS, LISTED_FIRST, OUR_OWN, POINT_SPLITS
 from pointerlab.reporting.evidence import Evidence
 from pointerlab.reporting.layouts import LAYOUTS, REMAINDER, Layout
 from pointerlab.reporting.markdown import literal, plain, signed, table
@@ -22,9 +22,9 @@ LABELS = {
 OUTDATED = "†"
 COMMIT = re.compile(r"\b([0-9a-f]{8})[0-9a-f]{32}\b")
 LEGEND = (
-    "Under each figure of ours are the paper's and the verdict: *matches* within the metric's band, "
-    "else *beats* or *short*. A number in square brackets leads to the cause, under the table. A figure with "
-    "no paper's under it is *new*: the paper has no such cell. Costs are CPU seconds for one seed."
+    "Under each of our results are the paper's and the verdict: *matches* within the metric's tolerance "
+    "band, else *beats* or *short*. A number in square brackets refers to the cause, under the table. A "
+    "result that the paper does not report is *new*. Costs are CPU seconds for one seed."
 )
 
 
@@ -32,13 +32,15 @@ def introduction(evidence: Evidence) -> list[str]:
     plan, results, runs = evidence.plan, evidence.results, evidence.runs
     blocks = ["Generated from the metric files in `runs/`. Several seeds are given as mean ± SD."]
     if plan.published == "none":
-        blocks[0] += " The data is synthetic, so these figures compare with no outside result."
+        blocks[0] += " The data is synthetic, so no published result is comparable."
     elif len(results):
         blocks.append(f"Cells by verdict: {count_verdicts(results)}.")
+    if plan.published != "none" and runs.model.isin(OUR_OWN).any() and not any(results.published):
+        blocks.append("The papers' systems and published results are in the report of the `paper` profile.")
     if outdated := runs.outdated.sum():
         blocks.append(
             f"{OUTDATED} marks a figure of an outdated run ({outdated} of {len(runs)}). It comes from "
-            "the commit in the table of costs, and today's code or parameters may not give it again."
+            "the commit in the table of costs, and the current code or parameters may not reproduce it."
         )
     if unfinished := sorted(plan.runs.keys() - set(runs.run)):
         blocks.append(f"Planned, but with no results: {', '.join(map(literal, unfinished))}.")
@@ -85,7 +87,7 @@ def _section(layout: Layout, results: pd.DataFrame) -> list[str]:
 
 
 def _with_solvers_repeated(results: pd.DataFrame) -> pd.DataFrame:
-    """As in the paper, the classical solvers stand beside every model that was tested on the same n."""
+    """As in the paper, the classical solvers are shown beside every model that was tested on the same n."""
     rows = results.loc[results.trained_on != "", ["split", "trained_on"]].drop_duplicates()
     is_repeated = (results.trained_on == "") & results.split.isin(rows.split)
     repeated = results[is_repeated].drop(columns="trained_on").merge(rows, on="split")
