@@ -7,7 +7,6 @@ import pytest
 from pointerlab.common.provenance import Provenance
 from pointerlab.common.tally import UNITS, totals
 from pointerlab.reporting.details import Details, write_details
-from pointerlab.reporting.evidence import Evidence
 from pointerlab.reporting.plan import Plan, PlannedRun
 from pointerlab.reporting.records import Code, RunRecord, SeedResult, scorer_of
 from pointerlab.reporting.scorers import summariser
@@ -76,4 +75,4 @@ def profile(tmp_path):
 @pytest.fixture
 def without_details(monkeypatch):
     """For tests whose figures are made up, with no examples behind them."""
-    monkeypatch.setattr(Evidence, "disagreements", lambda self: [])
+    monkeypatch.setattr("pointerlab.reporting.consistency._sum_faults", lambda evidence: [])

@@ -117,9 +117,8 @@ def test_tolerance(profile, metric, recorded, passing, failing):
     for value in passing + failing:
         profile.add("run", "hull", "ptrnet", **{metric: value})
         failures = check(profile.plan, (2,)).failures
-        assert [f"hull/test/ptrnet/{metric}" in failure for failure in failures] == [True] * (
-            value in failing
-        )
+        assert len(failures) == (1 if value in failing else 0)
+        assert all(f"hull/test/ptrnet/{metric}" in failure for failure in failures)
 
 
 @pytest.mark.parametrize("name", ["runs/smd.json", "baseline.json"])

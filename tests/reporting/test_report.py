@@ -156,9 +156,14 @@ def test_an_outdated_run_is_marked_beside_its_figures(profile):
     write_report(profile.plan)
     assert {row["run"]: row["outdated"] for row in profile.rows()} == {"old": "yes", "new": ""}
     assert "**14.00†**" in profile.read("tables.md") and "**15.00**" in profile.read("tables.md")
-    assert "outdated run (1 of 2)" in profile.read("index.html") and r"14.00\dag{}" in profile.read(
-        "tables.tex"
-    )
+    assert "outdated run (1 of 2)" in profile.read("index.html")
+    assert r"14.00\dag{}" in profile.read("tables.tex")
+
+
+def test_a_report_of_our_own_models_says_where_the_papers_systems_are(profile):
+    profile.add("ours", "smd", "glmp-plus", bleu=14)
+    write_report(profile.plan)
+    assert "report of the `paper` profile" in profile.read("README.md")
 
 
 def test_a_figure_names_the_commit_that_trained_it_and_the_one_that_scored_it(profile):

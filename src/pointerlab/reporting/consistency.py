@@ -11,12 +11,16 @@ from pydantic_core import to_jsonable_python
 
 from pointerlab.common.errors import InputError
 from pointerlab.common.files import read_text
+from pointerlab.common.tally import totals
 from pointerlab.reporting.cells import Cell
 from pointerlab.reporting.evidence import Evidence
 from pointerlab.reporting.figures import Figure
 from pointerlab.reporting.outcome import Outcome
 from pointerlab.reporting.plan import Plan
 from pointerlab.reporting.report import RESULTS_FILE, render_report
+from pointerlab.reporting.scorers import summariser
+
+FLOAT32_TOLERANCE = 1e-4
 
 
 def parameter_faults(plan: Plan, outcomes: Mapping[str, Outcome]) -> Iterator[str]:
@@ -54,7 +58,7 @@ def report_faults(plan: Plan, outcomes: Mapping[str, Outcome]) -> Iterator[str]:
             stale.append(f"{path} was drawn from other results")
         return svg
 
-    yield from evidence.disagreements()
+    yield from _sum_faults(evidence)
     rendered = render_report(evidence, as_drawn)
     yield from stale
     for name, expected in rendered.items():
@@ -65,6 +69,25 @@ def report_faults(plan: Plan, outcomes: Mapping[str, Outcome]) -> Iterator[str]:
                 yield from cell_faults or [_first_difference(path, found, expected)]
         except InputError as error:
             yield str(error)
+
+
+def _sum_faults(evidence: Evidence) -> Iterator[str]:
+    """Where the scores of the examples do not add up to a metric file's figures."""
+    for run, outcome in evidence.outcomes.items():
+        path, summarise = evidence.plan.files(run).details, summariser(outcome.scorer)
+        if run not in evidence.details:
+            yield f"{path} is missing, so the figures of {run} cannot be verified"
+            continue
+        for cell, values in outcome.cells().items():
+            for seed, recorded in zip(outcome.seeds, values, strict=True):
+                tally = evidence.details[run].tallies.get(cell.split, {}).get(seed)
+                summed = summarise(totals(tally)).get(cell.metric, "nothing") if tally else "nothing"
+                if isinstance(summed, str) or isinstance(recorded, str):
+                    differs = summed != recorded
+                else:
+                    differs = abs(summed - recorded) > FLOAT32_TOLERANCE
+                if differs:
+                    yield f"{path}: {cell}, seed {seed}, adds up to {summed} and not to {recorded}"
 
 
 def _first_difference(path: Path, found: str, expected: str) -> str:

@@ -76,12 +76,11 @@ def _table(rows: list[list[str]]) -> str:
 
 
 def _inline(token: Token) -> str:
-    return "".join(
-        rf"\texttt{{{_escaped(child.content)}}}"
-        if child.type == "code_inline"
-        else MARKUP.get(child.type) or _escaped(child.content)
-        for child in token.children or []
-    )
+    parts = []
+    for child in token.children or []:
+        text = MARKUP.get(child.type) or _escaped(child.content)
+        parts.append(rf"\texttt{{{text}}}" if child.type == "code_inline" else text)
+    return "".join(parts)
 
 
 def _escaped(text: str) -> str:

@@ -3,8 +3,6 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-import pandas as pd
-
 from pointerlab.reporting.cells import ABLATIONS, BABI_TASKS, FURTHER_SPLITS
 
 IN_THE_PAPERS = "(split in ('test', 'oov') or n > 0) and not our_ablation and metric != 'ungrounded_rate'"
@@ -33,10 +31,6 @@ class Layout:
         if self.columns == ("metric",):
             return "row"
         return "column" if self.rows in (("metric",), ("split",)) else "entry"
-
-    def select(self, results: pd.DataFrame) -> pd.DataFrame:
-        held = results[results.task.isin(self.tasks)]
-        return held.query(self.where, engine="python") if len(held) else held
 
 
 FURTHER = f"model.str.startswith('glmp-plus') or split in {FURTHER_SPLITS} or metric == 'ungrounded_rate'"

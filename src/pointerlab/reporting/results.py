@@ -60,19 +60,15 @@ def results_of(plan: Plan, outcomes: Mapping[str, Outcome]) -> pd.DataFrame:
 
 
 def _measured(outcomes: Mapping[str, Outcome]) -> pd.DataFrame:
-    rows = []
+    rows, run_of = [], dict[Cell, str]()
     for run, outcome in outcomes.items():
         about = [run, len(outcome.seeds), statistics.mean(outcome.train_seconds)]
         about += [getattr(outcome, field) for field in RUN_FIELDS]
         for cell, values in outcome.cells().items():
+            if run_of.setdefault(cell, run) != run:
+                raise PointerlabError(f"runs {run_of[cell]} and {run} both give {cell}; give one a label")
             rows.append([*cell, mean_of(values), spread_of(values), *about])
-    columns = [*CELL, "value", "std", "run", "seeds", "train_seconds", *RUN_FIELDS]
-    measured = pd.DataFrame(rows, columns=columns)
-    clashes = measured[measured.duplicated(CELL, keep=False)]
-    if len(clashes):
-        cell, runs = next(iter(clashes.groupby(CELL, sort=False).run.agg(list).items()))
-        raise PointerlabError(f"runs {runs[0]} and {runs[1]} both give {Cell(*cell)}; give one a label")
-    return measured
+    return pd.DataFrame(rows, columns=[*CELL, "value", "std", "run", "seeds", "train_seconds", *RUN_FIELDS])
 
 
 def _verdict(result: Any) -> Verdict:

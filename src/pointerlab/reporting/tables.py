@@ -50,7 +50,8 @@ def introduction(evidence: Evidence) -> list[str]:
 def table_blocks(results: pd.DataFrame) -> list[str]:
     blocks, rest = [], results
     for layout in LAYOUTS:
-        held = layout.select(results)
+        held = results[results.task.isin(layout.tasks)]
+        held = held.query(layout.where, engine="python") if len(held) else held
         if (held.model != layout.reference).any():
             blocks += _section(layout, held[~held.metric.isin(layout.left_out)])
             rest = rest.drop(held.index, errors="ignore")
@@ -159,12 +160,10 @@ def _label(field: str, name: str) -> str:
 
 
 def band_blocks(results: pd.DataFrame) -> list[str]:
-    judged = set(results.query("run != '' and published != ''").metric)
-    rows = [
-        [metric.label, f"± {metric.band:.0%}" if metric.relative else f"± {metric.band:.1f}"]
-        for name, metric in METRICS.items()
-        if name in judged
-    ]
+    rows = []
+    for name in results.query("run != '' and published != ''").metric.drop_duplicates().sort_values():
+        metric = METRICS[name]
+        rows.append([metric.label, f"± {metric.band:.0%}" if metric.relative else f"± {metric.band:.1f}"])
     caption = "How far from the paper's figure ours may lie and still match."
     return ["## Bands", caption, table(pd.DataFrame(rows, columns=["Metric", "Band"]))] if rows else []
 
