@@ -17,6 +17,7 @@ stages:
     cmd: python ${root}/stages/run.py code
     deps:
       - params.yaml
+      - ${root}/artifacts/${profile}/seeds.txt
       - ${root}/src/pointerlab/common
       - ${root}/src/pointerlab/dialogue
       - ${root}/src/pointerlab/geometry
@@ -84,7 +85,6 @@ stages:
       deps:
         - ${root}/artifacts/${profile}/code/train/${item.run}.txt
         - ${root}/artifacts/${profile}/data/${item.data}
-        - ${root}/artifacts/${profile}/seeds.txt
       params:
         - data.${item.data}
         - runs.${item.run}.model
@@ -115,7 +115,6 @@ stages:
       deps:
         - ${root}/artifacts/${profile}/code/record/${key}.txt
         - ${root}/artifacts/${profile}/predictions/${key}
-        - ${root}/artifacts/${profile}/seeds.txt
       params:
         - runs.${key}
       outs:

@@ -16,6 +16,7 @@ from pointerlab.dialogue.models.config import DecodingConfig
 from pointerlab.dialogue.models.decoding import decode
 from pointerlab.dialogue.models.glmp import GlmpConfig
 from pointerlab.dialogue.models.glmp.model import Glmp
+from pointerlab.dialogue.scoring.inspection import memory_picture
 from pointerlab.kernels.dispatch import plain_operations
 
 EXAMPLES = build_examples(simulate(2, seed=0), entity_types())
@@ -182,3 +183,9 @@ def test_masking_hides_only_objects_and_only_in_training():
     assert torch.equal(masked[:, 1:], tokens[:, 1:])
     assert (masked[:, 0] != tokens[:, 0]).float().mean() == pytest.approx(0.5, abs=0.06)
     assert torch.equal(model.eval().mask_objects(tokens), tokens)
+
+
+@torch.no_grad()
+def test_the_picture_of_memory_has_a_row_for_each_word_of_a_reply_that_was_cut_short():
+    picture = memory_picture(glmp().eval(), DecodingConfig(longest_reply=2))
+    assert picture["local_with_g"].shape == (2, len(picture["slots"])) and len(picture["sketch"]) == 2

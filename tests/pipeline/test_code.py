@@ -140,7 +140,7 @@ def test_chat_plots_and_the_readers_of_users_files_touch_no_run(stages_by_file):
 
 def test_dvc_watches_every_folder_that_a_stage_imports(stages_by_file):
     deps = YAML(typ="safe").load(ROOT / "dvc.yaml")["stages"]["code"]["deps"]
-    assert {dep.rpartition("/")[2] for dep in deps[1:]} == {file.partition("/")[0] for file in stages_by_file}
+    assert {dep.rpartition("/")[2] for dep in deps[2:]} == {file.partition("/")[0] for file in stages_by_file}
 
 
 def test_a_new_model_makes_no_other_run_stale(project):

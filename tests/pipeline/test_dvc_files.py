@@ -28,7 +28,7 @@ def test_each_profile_has_a_real_copy_of_the_stages_that_lists_its_seeds(folder)
 def test_a_new_project_has_the_same_stages_without_the_source():
     ours, theirs = (read(path)["stages"] for path in (ROOT / "dvc.yaml", TEMPLATE / "stages.yaml"))
     del ours["bundle"]
-    ours["code"] |= {"deps": ["params.yaml"], "always_changed": True}
+    ours["code"] |= {"deps": ours["code"]["deps"][:2], "always_changed": True}
     assert theirs == ours
     assert (TEMPLATE / "stages/run.py").read_text() == (ROOT / "stages/run.py").read_text()
     assert not list((ROOT / "src").rglob("dvc.yaml")), "DVC would read it as a pipeline"

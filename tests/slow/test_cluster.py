@@ -110,6 +110,7 @@ def listening_addresses(processes):
 def test_results_equal_the_local_ones_though_a_node_is_lost(fresh_project, finished_project, cluster):
     project, (address, tracking, processes, second_node) = fresh_project, cluster
     project.environment |= SETTINGS | {"MLFLOW_TRACKING_URI": tracking}
+    project.set("claims", [1])
     driver = project.start(f"pointerlab repro --cluster {address} --only talk,tour")
     logs = project.folder / "artifacts/core/logs"
 

@@ -13,6 +13,7 @@ def seeds_of(project, run="tour"):
 
 def test_bare_dvc_takes_up_a_new_seed_and_a_new_run_in_one_go(project):
     project.set("claims", [1])
+    project.run("dvc repro")
     project.set("runs.tour.seeds", [1, 7])
     output = project.run("dvc repro")
     assert "run.py train tour 7" in output and "run.py train tour 1" not in output

@@ -10,6 +10,7 @@ from ruamel.yaml.error import YAMLError
 
 from pointerlab.common.errors import InputError, PointerlabError
 from pointerlab.common.files import read_text, write_atomically
+from pointerlab.pipeline.code import write_listings
 from pointerlab.pipeline.profile import Profile
 
 DVC = [sys.executable, "-m", "dvc", "--wait-for-lock"]
@@ -53,7 +54,8 @@ def seeds_stage(profile: Profile) -> None:
     if any(data_of.get(job["run"]) != job["data"] for job in listed.values()):
         raise PointerlabError("dvc.yaml had seeds of a run that has gone. It is mended now; run this again")
     if new := [job for name, job in wanted.items() if name not in listed]:
-        stages = ["code", "download", *dict.fromkeys(f"preprocess@{job['data']}" for job in new)]
+        write_listings(profile)  # Not as the stage `code`, which must wait for this one.
+        stages = ["download", *dict.fromkeys(f"preprocess@{job['data']}" for job in new)]
         stages += [stage for job in new for stage in stages_of(profile, job["run"], job["seed"])]
         if subprocess.run([*DVC, "repro", "--single-item", *stages]).returncode:
             raise PointerlabError("the stages of a new seed failed")

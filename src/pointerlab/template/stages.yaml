@@ -16,6 +16,7 @@ stages:
     cmd: python ${root}/stages/run.py code
     deps:
       - params.yaml
+      - ${root}/artifacts/${profile}/seeds.txt
     always_changed: true  # DVC cannot watch the installed package.
     outs:
       - ${root}/artifacts/${profile}/code
@@ -77,7 +78,6 @@ stages:
       deps:
         - ${root}/artifacts/${profile}/code/train/${item.run}.txt
         - ${root}/artifacts/${profile}/data/${item.data}
-        - ${root}/artifacts/${profile}/seeds.txt
       params:
         - data.${item.data}
         - runs.${item.run}.model
@@ -108,7 +108,6 @@ stages:
       deps:
         - ${root}/artifacts/${profile}/code/record/${key}.txt
         - ${root}/artifacts/${profile}/predictions/${key}
-        - ${root}/artifacts/${profile}/seeds.txt
       params:
         - runs.${key}
       outs:

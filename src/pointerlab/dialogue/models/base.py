@@ -69,7 +69,7 @@ class DialogueModel(nn.Module, ABC):
     def decoder(self, batcher: Batcher, config: DecodingConfig) -> Decoder:
         """It sees no reply of the turn that it answers, or of a later one."""
 
-    def pointers(self, batcher: Batcher, turn: int) -> Pointers | None:
+    def pointers(self, batcher: Batcher, config: DecodingConfig, turn: int) -> Pointers | None:
         """For the report, from a model that has a global pointer over its slots."""
         return None
 

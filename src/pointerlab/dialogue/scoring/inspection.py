@@ -33,7 +33,7 @@ def our_dialogue() -> Dialogue:
 def memory_picture(model: DialogueModel, config: DecodingConfig) -> dict[str, Array]:
     """The GLMP paper's figure 3, for our turn. Empty for a model with no such pointers."""
     examples = build_examples([our_dialogue()], {}, model.lexicon.words)
-    if not (pointers := model.pointers(model.batcher(examples), 0)):
+    if not (pointers := model.pointers(model.batcher(examples), config, 0)):
         return {}
     [reply] = decode(model, examples, config)
     return {
@@ -87,7 +87,7 @@ def worst_turns(
             "sketch": reply.sketch,
             "copies": [[word, slot_text(examples, row)] for word, row in copies if row != GENERATED],
         }
-        if pointers := model.pointers(batcher, number):
+        if pointers := model.pointers(batcher, DecodingConfig(), number):
             rows, relevance, *_ = pointers
             top = np.argsort(-relevance[:-1])[:5]
             case["global"] = [[slot_text(examples, rows[i]), round(float(relevance[i]), 2)] for i in top]

@@ -130,5 +130,5 @@ class Glmp(DialogueModel):
     def decoder(self, batcher: Batcher, config: DecodingConfig) -> Decoder:
         return GlmpDecoder(self, batcher, config)
 
-    def pointers(self, batcher: Batcher, turn: int) -> Pointers:
-        return GlmpDecoder(self, batcher, DecodingConfig()).pointers(turn)
+    def pointers(self, batcher: Batcher, config: DecodingConfig, turn: int) -> Pointers:
+        return GlmpDecoder(self, batcher, config).pointers(turn)
