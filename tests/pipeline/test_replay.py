@@ -4,6 +4,10 @@ import json
 
 import pytest
 
+from pointerlab.dialogue.models.glmp_plus import decoding
+from pointerlab.pipeline import trace
+from pointerlab.pipeline.profile import Profile
+
 
 def replay(project, run, fails, options=""):
     return json.loads(project.run(f"pointerlab replay --only {run} --json {options}", fails).splitlines()[-1])
@@ -59,3 +63,14 @@ def test_a_run_with_no_trace_fails_unless_it_is_outdated(project):
     project.set("outdated", ["greedy"])
     assert replay(project, "greedy", False, "--changed")["differences"] == {}
     assert "outdated greedy: its metric file has no trace" in project.run("pointerlab replay --only greedy")
+
+
+def test_a_changed_sampler_fails(project, monkeypatch):
+    project.set("runs.talk.model", {"name": "glmp-plus", "width": 16})
+    project.set("runs.talk.decoding", {"drafts": 96})
+    profile = Profile.at(project.folder)
+    monkeypatch.setattr(trace, "LENGTHS", [2])
+    recorded = trace.trace_of(profile, "talk")
+    monkeypatch.setattr(decoding, "TEMPERATURE", 1.0)
+    [difference] = trace.differences(recorded, trace.trace_of(profile, "talk", recorded))
+    assert difference.endswith("dev samples differ")

@@ -22,7 +22,7 @@ from pointerlab.pipeline.params import DialogueRun
 from pointerlab.pipeline.split_result import WORST_CASES, DevSample, SplitResult
 from pointerlab.training.weights import load_model
 
-SAMPLED_DIALOGUES, MOST_SAMPLED_DRAFTS = 8, 4
+SAMPLED_DIALOGUES = 8
 
 
 @torch.inference_mode()
@@ -59,11 +59,11 @@ def _with_other_kbs(job: Job, test: list[Dialogue]) -> Iterator[tuple[str, list[
         yield "tenfold", job.profile.data_of(job.run).dialogues("test", times_the_rows=10)  # type: ignore[attr-defined]
 
 
-def dev_sample(model: DialogueModel, run: DialogueRun, folder: Path) -> DevSample:
+def dev_sample(model: DialogueModel, run: DialogueRun, folder: Path, **changes: int) -> DevSample:
+    """Greedy, unless `changes` to the run's decoding say otherwise."""
     manifest, dev = read_manifest(folder), read_split(folder, "dev").gold
     gold = dev[:: max(len(dev) // SAMPLED_DIALOGUES, 1)][:SAMPLED_DIALOGUES]
-    # Among many drafts, rounding would change one, and with it the choice.
-    decoding = run.decoding.model_copy(update={"drafts": min(run.decoding.drafts, MOST_SAMPLED_DRAFTS)})
+    decoding = run.decoding.model_copy(update={"drafts": 1} | changes)
     replies = decode(model, build_examples(gold, {}, model.lexicon.words), decoding)
     return DevSample(
         [" ".join(turn.reply) for dialogue in gold for turn in dialogue.turns],

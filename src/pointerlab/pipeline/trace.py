@@ -1,12 +1,13 @@
 """A run's trace: its whole path in miniature, quick enough to repeat whenever the code changes.
 
 A sample of the data is preprocessed, the model takes a few steps in fp32 with the schedule shrunk to fit,
-and it then predicts a few dev examples with the run's own decoding. docs/replay.md gives the reasons.
+and it then predicts a few dev examples without sampling. docs/replay.md gives the reasons.
 """
 
 import math
 import tempfile
 from collections.abc import Iterator
+from functools import partial
 from itertools import zip_longest
 from pathlib import Path
 from pkgutil import resolve_name
@@ -31,6 +32,8 @@ NUDGE = 2e-6
 """Of each first weight, as a share. Another CPU rounds differently by about a twentieth of this."""
 EARLY_STEPS, BATCHES, BATCH_SIZE, WARMUP = 20, 4, 16, 0.2
 SOAP_STEPS, SOAP_CLIP = 8, 2e-6
+SAMPLING = {"drafts": 4, "longest_reply": 4}
+"""Rounding errors can change a draw, so there are few draws, from weights that no training has touched."""
 LOSS_TOLERANCE, SCORE_TOLERANCE, PREDICTIONS_THAT_MAY_DIFFER = 2e-4, 1e-6, 0.15
 
 Losses = dict[str, list[float]]
@@ -60,12 +63,15 @@ def trace_of(profile: Profile, name: str, earlier: Trace | None = None) -> Trace
             return traced(0, {}, solve(profile.params.solvers[name].algorithm, folder))
         torch.manual_seed(0)
         task, _ = make_task(run, folder, machine.set_up("cpu"))
+        dev_sample = partial(evaluation_of(run.domain).dev_sample, task.model.eval(), run, folder)
+        samples = dev_sample(**SAMPLING).predictions if getattr(run.decoding, "drafts", 1) > 1 else []
         start = {key: weight.clone() for key, weight in task.model.state_dict().items()}
         nudged = {key: weight * (1 + NUDGE * torch.randn_like(weight)) for key, weight in start.items()}
 
         def trained(weights: dict[str, torch.Tensor], steps: int) -> Trace:
             losses = _train(task, weights, run.training, steps)
-            return traced(steps, losses, evaluation_of(run.domain).dev_sample(task.model.eval(), run, folder))
+            task.model.eval()
+            return traced(steps, losses, dev_sample()).model_copy(update={"samples": samples})
 
         if earlier:
             return trained(start, earlier.steps)
@@ -114,9 +120,10 @@ def differences(recorded: Trace, today: Trace) -> Iterator[str]:
         if wrong := [i for i, loss in enumerate(losses) if not _is_close(loss, found[i], LOSS_TOLERANCE)]:
             yield f"{name} at step {wrong[0] + 1} is {found[wrong[0]]}, not {losses[wrong[0]]}"
             break
-    pairs = list(zip_longest(recorded.predictions, today.predictions))
-    if (count := sum(old != new for old, new in pairs)) > PREDICTIONS_THAT_MAY_DIFFER * len(pairs):
-        yield f"{count} of {len(pairs)} dev predictions differ"
+    for kind in "predictions", "samples":
+        pairs = list(zip_longest(getattr(recorded, kind), getattr(today, kind)))
+        if (count := sum(old != new for old, new in pairs)) > PREDICTIONS_THAT_MAY_DIFFER * len(pairs):
+            yield f"{count} of {len(pairs)} dev {kind} differ"
     for name, score in recorded.scores.items():
         if not _is_close(score, today.scores.get(name), SCORE_TOLERANCE):
             yield f"{name} is {today.scores.get(name)}, not {score}"

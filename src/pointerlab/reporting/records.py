@@ -40,6 +40,8 @@ class Trace(BaseModel):
     steps: int
     losses: dict[str, list[float]]
     predictions: list[str]
+    samples: list[str] = []
+    """For a run that decodes by sampling: the untrained model's replies."""
     scores: dict[str, Score]
 
 
