@@ -50,7 +50,7 @@ def test_a_change_of_behaviour_fails(project, run, file, old, new, message):
 
 
 def test_a_run_that_replays_keeps_its_result_though_its_code_has_changed(project):
-    assert project.run("pointerlab replay --changed").strip() == "0 of 0 runs replay."
+    assert project.run("pointerlab replay --changed").startswith("No run's code has changed")
     project.edit("dialogue/models/glmp/model.py", "class Glmp(", "# Edited.\nclass Glmp(")
     assert project.run("pointerlab replay --changed").endswith("1 of 1 runs replay.\n")
     assert project.run("pointerlab check").endswith("The check passed.\n")

@@ -183,3 +183,27 @@ def test_the_check_covers_an_older_run_while_a_new_one_has_no_result(project):
     recorded["runs"]["tour"]["scores"]["n6"]["gap"] = [50.0]
     baseline.write_text(json.dumps(recorded))
     assert "(run tour) is" in project.run("pointerlab repro --only tour", fails=True)
+
+
+def test_dropping_a_run_from_the_baseline_trains_nothing(project):
+    project.set("baseline_seeds", [1, 2])
+    path = project.folder / "reports/core/baseline.json"
+    baseline = json.loads(path.read_text())
+    for run in baseline["runs"]["talk"], baseline["runs"]["tour"]:
+        run.update(seeds=[1, 2], train_seconds=run["train_seconds"] * 2)
+        run["scores"] = {split: {k: v * 2 for k, v in own.items()} for split, own in run["scores"].items()}
+    path.write_text(json.dumps(baseline))
+    shutil.rmtree(project.folder / "artifacts")
+    project.set("solvers", {})
+    (project.folder / "reports/core/runs/greedy.json").unlink()
+    assert "with `--missing` drops it" in project.run("pointerlab check", fails=True)
+    assert "baseline@" not in project.run("pointerlab baseline --missing")
+    assert json.loads(path.read_text())["runs"] == {run: baseline["runs"][run] for run in ("talk", "tour")}
+    assert project.run("pointerlab check").endswith("The check passed.\n")
+
+
+def test_an_outdated_run_may_leave_the_list_only_with_todays_parameters(project):
+    project.set("outdated", ["talk", "tour"])
+    project.set("runs.tour.training.epochs", 13)
+    lines = project.run("pointerlab check --claim 2").splitlines()
+    assert [line.split()[0] for line in lines if "may leave" in line] == ["talk"]

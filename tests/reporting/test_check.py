@@ -147,7 +147,7 @@ def test_another_config_than_the_baselines_is_pointed_out(settled, bleu, kind):
 def test_a_result_must_follow_its_parameters_unless_it_is_outdated(settled):
     settled.plan.runs["smd"] = PlannedRun({"network": {"width": 16}}, [0, 1])
     [failure] = check(settled.plan, (1,)).failures
-    assert failure.endswith("config.network.width 8 -> 16, seeds [0] -> [0, 1]")
+    assert failure.endswith("config.network.width 8 -> 16, seeds [0] -> [0, 1]; run it again")
     excused = dataclasses.replace(settled.plan, outdated=["smd"])
     write_report(excused)
     assert not check(excused).failures

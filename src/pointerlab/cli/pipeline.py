@@ -139,7 +139,9 @@ def replay(profile: str, only: str | None, changed: bool, jobs: int, as_json: bo
         for run, own in differences.items():
             if own:
                 click.echo(f"{'FAILED' if run in failed else 'outdated'} {run}: {'; '.join(own)}")
-        click.echo(f"{sum(not own for own in differences.values())} of {len(differences)} runs replay.")
+        count = f"{sum(not own for own in differences.values())} of {len(differences)} runs replay."
+        nothing = "No run's code has changed, outdated runs aside." if changed else "No run has a result yet."
+        click.echo(count if differences else nothing)
         if failed:
             click.echo("Undo the change, run these again, or list them under `outdated` in params.yaml.")
     if failed:

@@ -10,6 +10,7 @@ from pointerlab.common.errors import PointerlabError
 from pointerlab.pipeline.code import Sources
 from pointerlab.pipeline.profile import DVC_EXPERIMENT, Profile
 from pointerlab.reporting.check import check, headlines
+from pointerlab.reporting.consistency import parameter_changes
 
 PARTIAL_VARIABLE = "POINTERLAB_PARTIAL"
 """`pointerlab repro` sets it when it was asked for only some runs."""
@@ -38,8 +39,9 @@ def check_profile(profile: Profile, claims: Collection[int]) -> tuple[dict[str, 
     lines = list(notes if 3 in claims else findings.notes)
     if plan.outdated:
         lines.append(f"{len(plan.outdated)} of {len(plan.runs)} runs are listed as outdated")
-    if current := [run for run in plan.outdated if run in findings.outcomes and run not in changed]:
-        lines.append(f"these were made with today's code, and may leave that list: {', '.join(current)}")
+    for run in sorted((findings.outcomes.keys() & plan.outdated) - set(changed)):
+        if not any(parameter_changes(plan.runs[run], findings.outcomes[run])):
+            lines.append(f"{run} was made with today's code and parameters, and may leave that list")
     if to_replay := [run for run in changed if run not in plan.outdated]:
         lines.append(f"the code has changed since these were made, so replay them: {', '.join(to_replay)}")
     just_made = {run: own for run, own in findings.outcomes.items() if (profile.unchecked / run).exists()}

@@ -129,10 +129,8 @@ def _imported(node: ast.AST, package: list[str]) -> Iterator[str]:
 
 def write_listings(profile: Profile) -> None:
     sources, params, listed = Sources(profile), profile.params, listed_downloads()
-    texts = {
-        "download": "".join(f"{listed[name].sha256}  {name}\n" for name in downloads_of(profile)),
-        "report": sources.listing(sources.report()),
-    }
+    downloads = "".join(f"{listed[name].sha256}  {name}\n" for name in downloads_of(profile))
+    texts = {"download": downloads or "Nothing to download.\n", "report": sources.listing(sources.report())}
     texts |= {f"preprocess/{name}": sources.listing(sources.preprocess(name)) for name in params.data}
     texts |= {f"record/{name}": sources.listing(sources.record(name)) for name in params.entries}
     for name, run in params.runs.items():

@@ -16,7 +16,7 @@ from pointerlab.reporting.cells import Cell
 from pointerlab.reporting.evidence import Evidence
 from pointerlab.reporting.figures import Figure
 from pointerlab.reporting.outcome import Outcome
-from pointerlab.reporting.plan import Plan
+from pointerlab.reporting.plan import Plan, PlannedRun
 from pointerlab.reporting.report import RESULTS_FILE, render_report
 from pointerlab.reporting.scorers import summariser
 
@@ -26,14 +26,17 @@ FLOAT32_TOLERANCE = 1e-4
 def parameter_faults(plan: Plan, outcomes: Mapping[str, Outcome]) -> Iterator[str]:
     for path in sorted(plan.folder.glob("runs/*.json")):
         if path.stem not in plan.runs:
-            yield f"{path} is of a run that params.yaml no longer has; restore the run or delete the file"
+            remedy = "restore the run, or delete its files in runs/, details/ and curves/"
+            yield f"{path} is of a run that params.yaml no longer has; {remedy}"
     for run, outcome in outcomes.items():
-        planned = plan.runs[run]
-        changes = list(config_changes(outcome.config, to_jsonable_python(planned.config), planned.stated))
-        if sorted(planned.seeds) != outcome.seeds:
-            changes.append(f"seeds {outcome.seeds} -> {sorted(planned.seeds)}")
-        if changes and run not in plan.outdated:
-            yield f"run {run} has changed since its metric file was written: {', '.join(changes)}"
+        if run not in plan.outdated and (changes := ", ".join(parameter_changes(plan.runs[run], outcome))):
+            yield f"run {run} has changed since its metric file was written: {changes}; run it again"
+
+
+def parameter_changes(planned: PlannedRun, outcome: Outcome) -> Iterator[str]:
+    yield from config_changes(outcome.config, to_jsonable_python(planned.config), planned.stated)
+    if sorted(planned.seeds) != outcome.seeds:
+        yield f"seeds {outcome.seeds} -> {sorted(planned.seeds)}"
 
 
 def config_changes(old: Any, new: Any, stated: Any, name: str = "config") -> Iterator[str]:

@@ -26,7 +26,7 @@ def required_baseline(plan: Plan) -> dict[str, Outcome]:
 def baseline_faults(plan: Plan, outcomes: Mapping[str, Outcome], notes: list[str]) -> Iterator[str]:
     baseline, command = required_baseline(plan), RECORD_COMMAND.format(plan.profile)
     for run in sorted(baseline.keys() - plan.runs.keys()):
-        yield f"run {run} is in the baseline but not in params.yaml; {command} drops it"
+        yield f"run {run} is in the baseline but not in params.yaml; {command} with `--missing` drops it"
     for run, outcome in outcomes.items():
         if run not in baseline:
             yield f"run {run} has no baseline; {command} records one"

@@ -4,7 +4,7 @@ from pointerlab.common.files import read_json, read_text
 from pointerlab.common.locking import exclusive
 from pointerlab.pipeline.check import changed_runs
 from pointerlab.pipeline.code import Sources
-from pointerlab.pipeline.download import download
+from pointerlab.pipeline.download import fetch
 from pointerlab.pipeline.profile import Profile
 from pointerlab.runner.scheduler import Scheduler, Step
 from pointerlab.runner.stage import command
@@ -16,8 +16,8 @@ def replay_runs(profile: Profile, runs: list[str], only_changed: bool, jobs: int
     if only_changed:
         wanted = set(changed_runs(Sources(profile), or_traced_otherwise=True)) - set(profile.params.outdated)
     steps = [Step(run, command(profile, "pipeline.trace:replay", run)) for run in runs if run in wanted]
-    if steps:
-        download(profile)
+    needed = [file for step in steps for file in profile.data_of(step.name).downloads().values()]
+    fetch(needed, profile.downloads)
     with exclusive(folder / "lock", "another replay") as lock:
         scheduler = Scheduler(profile.folder, folder, jobs, lock)
         crashes = {run: read_text(scheduler.log_of(run)).strip() for run in scheduler.run(steps)}
