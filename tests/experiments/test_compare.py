@@ -1,5 +1,7 @@
 import csv
 import json
+import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -46,3 +48,31 @@ def test_committed_runs_are_compared_with_no_predictions_at_hand(monkeypatch):
         "nothing babi1-mn": "not a finished run",
     }.items():
         assert message in compare(f"{command} --profile paper").stderr
+
+
+def test_a_side_may_come_from_a_revision_or_an_experiment(tmp_path, monkeypatch):
+    def git(command):
+        identity = "-c user.name=test -c user.email=test@localhost -c commit.gpgsign=false"
+        subprocess.run(f"git {identity} {command}".split(), check=True, capture_output=True)
+
+    def place(run):
+        for folder, ending in ("runs", "json"), ("details", "npz"):
+            Path("reports/core", folder).mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / f"reports/paper/{folder}/{run}.{ending}", f"reports/core/{folder}/a.{ending}")
+
+    monkeypatch.chdir(ROOT)
+    expected = compare("babi1-mn babi1-glmp-k1 --profile paper --split oov --json").stdout
+    monkeypatch.chdir(tmp_path)
+    git("init")
+    place("babi1-mn")
+    git("add .")
+    git("commit -m First")
+    git("update-ref refs/exps/ab/cdef/wide HEAD")
+    place("babi1-glmp-k1")
+    assert json.loads(expected)["response_accuracy"]["difference"] > 1
+    for side in "HEAD:a", "HEAD@{0}:core/a@1", "wide:a":
+        assert compare(f"{side} a --split oov --json").stdout == expected
+    assert "there is no git revision or DVC experiment 'narrow'" in compare("narrow:a a").stderr
+    assert "there is no reports/core/runs/b.json in HEAD" in compare("HEAD:b a").stderr
+    git("update-ref refs/exps/12/3456/wide HEAD")
+    assert "several experiments are named wide" in compare("wide:a a").stderr

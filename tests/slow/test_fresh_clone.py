@@ -109,3 +109,4 @@ def test_every_dvc_command_of_the_docs_works(clone, mirror, tmp_path):
         clone.run(f"git show {shown['more-seeds']['rev']}:reports/core/runs/smd-glmp-k3.json")
     )
     assert [seed["seed"] for seed in record["seeds"]] == [1, 2, 3]
+    assert "entity_f1" in clone.run("pointerlab compare smd-glmp-k3 wide:smd-glmp-k3")

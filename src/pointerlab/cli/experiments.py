@@ -85,8 +85,9 @@ def compare(
 ) -> None:
     """Print B − A for each metric, with a 95% paired bootstrap interval.
 
-    A and B are runs (RUN, PROFILE/RUN, RUN@1,2 for some seeds, or a sweep's folder) or, with --task and
-    --gold, files of predictions (FILE, or FILE,FILE or a pattern for several seeds).
+    A and B are runs: RUN, PROFILE/RUN, RUN@1,2 for some seeds, REV:RUN for that of a git revision or a DVC
+    experiment, or a sweep's folder. With --task and --gold, they are files of predictions: FILE, or
+    FILE,FILE or a pattern for several seeds.
     """
     from pointerlab.experiments.compare import changed_most, differences, side_of_files, side_of_run
 

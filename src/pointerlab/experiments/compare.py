@@ -2,6 +2,7 @@
 
 import glob
 import re
+import tempfile
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -12,6 +13,7 @@ from pointerlab.common.arrays import Array
 from pointerlab.common.errors import InputError, PointerlabError
 from pointerlab.common.files import sha256_of
 from pointerlab.common.tally import Tally
+from pointerlab.experiments.revisions import export
 from pointerlab.experiments.scoring import score_file
 from pointerlab.reporting.bootstrap import Interval, redraw
 from pointerlab.reporting.cells import in_order
@@ -57,25 +59,31 @@ def _matching(pattern: str) -> list[Path]:
 
 
 def side_of_run(name: str, profile: str, split: str | None) -> Side:
-    """`name` is RUN, PROFILE/RUN or a sweep's folder, and may end in seeds, as in @1,2."""
+    """`name` is RUN, PROFILE/RUN or a sweep's folder. It may start with REV: and end in seeds, as in @1,2."""
     parts = RUN.fullmatch(name)
     run, chosen_seeds = parts.group("run", "seeds") if parts else ("", None)
+    revision = ""
     if (sweep := Path(run).resolve()).joinpath("best.json").is_file():
         record_file, details_file = sweep / "best.json", sweep / "best.npz"
         artifacts, outputs = sweep.parent.parent, sorted(sweep.iterdir())
     else:
-        other_profile, slash, stem = run.rpartition("/")
+        revision, _, path = run.rpartition(":")
+        other_profile, slash, stem = path.rpartition("/")
         profile = other_profile if slash else profile
         record_file = Path("reports", profile, "runs", f"{stem}.json")
         details_file = Path("reports", profile, "details", f"{stem}.npz")
         artifacts = Path("artifacts", profile)
         outputs = [artifacts]
-    if not record_file.is_file():
-        hint = f"there is no {record_file}"
-        if Path(name).is_file():
-            hint = "a file of predictions needs --task and --gold"
-        raise PointerlabError(f"{name} is not a finished run or sweep: {hint}")
-    record, by_split = read_record(record_file), read_details(details_file).tallies
+    hint = f"there is no {record_file}" + (f" in {revision}" if revision else "")
+    if Path(name).is_file():
+        hint, revision = "a file of predictions needs --task and --gold", ""
+    with tempfile.TemporaryDirectory() as folder:
+        if revision:
+            record_file = export(revision, record_file, Path(folder))
+            details_file = export(revision, details_file, Path(folder))
+        if not record_file.is_file():
+            raise PointerlabError(f"{name} is not a finished run or sweep: {hint}")
+        record, by_split = read_record(record_file), read_details(details_file).tallies
     if not split:
         split = "test" if "test" in by_split else max(by_split, key=lambda own: in_order((own,), ("split",)))
     if split not in by_split:
