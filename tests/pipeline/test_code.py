@@ -22,6 +22,7 @@ print(json.dumps([module.__file__ for name, module in sys.modules.items() if nam
 BOOKKEEPING = {
     *(f"common/{name}.py" for name in ("console", "errors", "locking", "provenance", "registry")),
     *(f"pipeline/{name}.py" for name in ("code", "download", "job", "params", "profile")),
+    "training/store.py",
     "training/tracking.py",
 }
 

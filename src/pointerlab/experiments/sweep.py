@@ -46,7 +46,7 @@ def sweep(
         with tracked(profile.workspace, profile.experiment, f"sweep of {run}", identity) as parent:
             tried = {key: extremes(distribution) for key, distribution in space.items()}
             parent.describe({"run": run, "seeds": seeds, "try": tried}, {})
-            runner = _Runner(profile, run, seeds, folder, parent.run_id, scheduler)
+            runner = _Runner(profile, run, seeds, folder, identity, scheduler)
             search(space, trials, runner.train)
             ranked = sorted(runner.results.values(), key=lambda result: -result["merit"])
             if not ranked:

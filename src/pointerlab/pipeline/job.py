@@ -45,7 +45,7 @@ class Job:
     seed: int
     outputs: Path
     parent: str | None = None
-    """The MLflow run that this one is nested under."""
+    """The attempt of the MLflow run that this one is nested under."""
 
     @classmethod
     def of(cls, profile: Profile, run: str, seed: int | str) -> "Job":
