@@ -207,3 +207,20 @@ def test_an_outdated_run_may_leave_the_list_only_with_todays_parameters(project)
     project.set("runs.tour.training.epochs", 13)
     lines = project.run("pointerlab check --claim 2").splitlines()
     assert [line.split()[0] for line in lines if "may leave" in line] == ["talk"]
+
+
+def test_a_replaced_result_is_shown_beside_the_new_one(project):
+    def accuracy():
+        [seed] = json.loads((project.folder / "reports/core/runs/talk.json").read_text())["seeds"]
+        return seed["scores"]["oov"]["response_accuracy"]
+
+    before = accuracy()
+    shutil.rmtree(project.folder / "artifacts/core/unchecked")
+    project.set("claims", [1])
+    project.set("runs.talk.decoding", {"longest_reply": 3})
+    output = project.run("pointerlab repro --only talk")
+    [line] = [line for line in output.splitlines() if line.startswith("  oov response_accuracy:")]
+    assert f"{before:.2f} -> {accuracy():.2f}, {accuracy() - before:+.2f} [" in line and line.endswith(
+        "worse"
+    )
+    assert "replaced" not in project.run("pointerlab check")

@@ -9,6 +9,7 @@ from typing import Any
 from pointerlab.common.errors import PointerlabError
 from pointerlab.pipeline.code import Sources
 from pointerlab.pipeline.profile import DVC_EXPERIMENT, Profile
+from pointerlab.reporting.changes import changes
 from pointerlab.reporting.check import check, headlines
 from pointerlab.reporting.consistency import parameter_changes
 
@@ -45,6 +46,9 @@ def check_profile(profile: Profile, claims: Collection[int]) -> tuple[dict[str, 
     if to_replay := [run for run in changed if run not in plan.outdated]:
         lines.append(f"the code has changed since these were made, so replay them: {', '.join(to_replay)}")
     just_made = {run: own for run, own in findings.outcomes.items() if (profile.unchecked / run).exists()}
+    for run, outcome in just_made.items():
+        with suppress(PointerlabError):  # There may have been no earlier result, or a faulty one.
+            lines.append(changes(plan, run, outcome.headline, profile.unchecked / run))
     if shown := just_made or (findings.outcomes if len(plan.runs) <= FEW_RUNS else {}):
         lines.append(headlines(plan, shown))
     lines += [f"FAILED {failure}" for failure in findings.failures] or ["The check passed."]

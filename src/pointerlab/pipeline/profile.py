@@ -92,7 +92,7 @@ class Profile:
 
     @property
     def unchecked(self) -> Path:
-        """A folder with a file named after each run that was recorded since the last check stage."""
+        """It has a folder for each run recorded since the last check stage, with the result it replaced."""
         return self.artifacts / "unchecked"
 
     def data_folder(self, data: str) -> Path:

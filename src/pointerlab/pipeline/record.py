@@ -1,11 +1,12 @@
 """The record stage: a run's committed files, from its seeds' results and a trace of today's code."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 import pandas as pd
 
 from pointerlab.common.errors import PointerlabError
-from pointerlab.common.files import write_json
+from pointerlab.common.files import write_atomically, write_json
 from pointerlab.pipeline.job import Job
 from pointerlab.pipeline.profile import Profile
 from pointerlab.pipeline.trace import differences, trace_of
@@ -32,9 +33,11 @@ def record(profile: Profile, name: str) -> None:
         if others and (run.trace or not any(differences(trace, trace_of(profile, name, trace)))):
             seeds |= others
     run.trace = run.trace or trace_of(profile, name).model_copy(update={"code": code})
+    if not (replaced := profile.unchecked / name).exists():
+        replaced.mkdir(parents=True)
+        for file in filter(Path.exists, (files.record, files.details)):
+            write_atomically(replaced / file.name, file.read_bytes())
     write_run(files, run, {seed: seeds[seed] for seed in planned if seed in seeds})
-    profile.unchecked.mkdir(parents=True, exist_ok=True)
-    (profile.unchecked / name).touch()
 
 
 def evaluated(jobs: Sequence[Job]) -> Seeds:
