@@ -59,7 +59,7 @@ def test_every_cell_is_filled_and_each_short_one_has_its_cause():
     verdicts = Counter(row["verdict"] for row in RESULTS)
     good = verdicts["matches"] + verdicts["beats"]
     assert (good + verdicts["short"], verdicts["quoted"]) == (280, 16)
-    assert f"\n{good} of the 280 published cells" in README
+    assert f"\n{good} of the 280 published figures" in README
     assert [row for row in RESULTS if row["verdict"] == "short" and not row["cause"]] == []
     assert sum(file.stat().st_size for file in (ROOT / "reports").rglob("*")) < 15e6
 
