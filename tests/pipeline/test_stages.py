@@ -224,3 +224,10 @@ def test_a_replaced_result_is_shown_beside_the_new_one(project):
         "worse"
     )
     assert "replaced" not in project.run("pointerlab check")
+
+
+def test_loading_runs_fails_when_mlflow_cannot_be_reached(project):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        environment = {"MLFLOW_TRACKING_URI": f"http://127.0.0.1:{closed.getsockname()[1]}"}
+        assert "are not loaded" in project.run("pointerlab load-runs", fails=True, environment=environment)

@@ -4,6 +4,7 @@ import hashlib
 from pathlib import Path
 
 from pointerlab.common.console import say
+from pointerlab.common.errors import PointerlabError
 from pointerlab.pipeline.profile import Profile
 from pointerlab.reporting.curves import read_curve
 from pointerlab.training.progress import Point, Progress
@@ -27,6 +28,8 @@ def load_runs(profile: Profile) -> str:
                 run.log_progress(Progress(step=steps, losses=losses, dev=dev))
                 costs = {"train_seconds": seed.train_seconds, "best_step": seed.best_step}
                 run.log_scores({**seed.scores, **costs}, steps, unix_milliseconds=0)
+            if not run.is_reachable:
+                raise PointerlabError("the runs are not loaded, since MLflow cannot be reached")
     return experiment
 
 
