@@ -20,9 +20,8 @@ def test_bare_dvc_takes_up_a_new_seed_and_a_new_run_in_one_go(project):
     assert seeds_of(project) == [1, 7]
     assert list(json.loads(project.run("dvc status --json"))) == ["check"]
     shown = output[output.index("run.py check") :].splitlines()
-    assert [line.split()[0] for line in shown if "tour_length" in line or "response_accuracy" in line] == [
-        "tour"
-    ]
+    rows = [line.split() for line in shown]
+    assert [row[0] for row in rows if "tour_length" in row or "response_accuracy" in row] == ["tour"]
 
     project.set(
         "runs",
